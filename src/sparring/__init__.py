@@ -1,0 +1,30 @@
+"""Sparring learns how a person plays a fighting game. docs/api.md describes these names.
+
+Nothing else is public. Each is imported on first use, so that `sparring --help` is quick.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from sparring.api.public import *  # noqa: F403
+
+__version__ = "0.1.0"
+__all__ = [  # noqa: F405
+    "Base", "Decision", "Evaluation", "Fighter", "FileError", "Frame", "Ghost", "Listener",
+    "Player", "Random", "Recording", "Score", "SparringError", "SparringWarning", "convert",
+    "decisions", "evaluate", "inspect", "learn", "load_base", "load_ghost", "merge", "players",
+    "read", "recordings", "save", "train_base",
+]  # fmt: skip
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]
+
+
+if not TYPE_CHECKING:  # or a type checker would accept any name
+
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module 'sparring' has no attribute {name!r}")
+        return getattr(import_module("sparring.api.public"), name)

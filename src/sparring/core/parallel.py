@@ -1,0 +1,41 @@
+"""Work on every core. Threads are enough, as compiled code and unpacking let others run."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+from sparring.core.errors import SparringError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def worker_count(asked: int | None) -> int:
+    if asked is None:
+        usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else None
+        return usable or os.cpu_count() or 1
+    if asked < 1:
+        raise SparringError(f"workers must be 1 or more, not {asked}")
+    return asked
+
+
+def ordered_map(
+    function: Callable[[Item], Result], items: Iterable[Item], workers: int
+) -> Iterator[Result]:
+    """Like `map`. It runs only a little ahead of its reader, so results never pile up."""
+    if workers == 1:
+        yield from map(function, items)
+        return
+    pool = ThreadPoolExecutor(workers)
+    running: deque[Future[Result]] = deque()
+    try:
+        for item in items:
+            running.append(pool.submit(function, item))
+            if len(running) > 2 * workers:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)

@@ -1,0 +1,94 @@
+"""One match, as columns."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Columns: TypeAlias = Mapping[str, NDArray[Any]]
+
+
+@dataclass(frozen=True, eq=False)
+class Fighter:
+    """One side of a match. Every column has a row for each frame of the recording.
+
+    A field that the source lacks has no column. Rows where `present` is false mean nothing.
+    """
+
+    port: int
+    present: NDArray[np.bool_] = field(repr=False)
+    columns: Columns = field(repr=False)
+    """What the game showed: `state`, `x`, `y` and whatever else the source has."""
+    inputs: Columns = field(default_factory=dict, repr=False)
+    """What the controller said. Kept apart, so that no feature can read it by accident."""
+    character: str | None = None
+    """The one played for the most frames, if the fighter changed character."""
+    code: str | None = None
+    name: str | None = None
+    tag: str | None = None
+    team: int | None = None
+    cpu: bool = False
+
+
+@dataclass(frozen=True)
+class Frame:
+    """One row of a recording: the columns and inputs of each fighter present, by port."""
+
+    number: int
+    fighters: Mapping[int, Mapping[str, int | float]]
+
+
+@dataclass(frozen=True, eq=False)
+class Recording:
+    """One match between any number of fighters."""
+
+    file: str
+    frames: NDArray[np.int32] = field(repr=False)
+    """The game's own number for each row."""
+    fighters: tuple[Fighter, ...]
+    fingerprint: str
+    """Equal for two copies of one match, even if their bytes differ."""
+    projectiles: Columns | None = field(default=None, repr=False)
+    """A row per projectile and frame, in order: `row`, `x` and, if known, `owner` (a port, or 0
+    for nobody), `kind`, `y` and more. None where the source does not record them."""
+    game: str | None = None
+    """The name of the game's profile, where the source says."""
+    version: str | None = None
+    stage: str | None = None
+    date: str | None = None
+    warnings: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.frames)
+
+    def fighter(self, port: int) -> Fighter:
+        for fighter in self.fighters:
+            if fighter.port == port:
+                return fighter
+        raise KeyError(f"nobody is on port {port}")
+
+    def frame(self, row: int) -> Frame:
+        return Frame(
+            int(self.frames[row]),
+            {
+                fighter.port: {
+                    name: column[row].item()
+                    for name, column in {**fighter.columns, **fighter.inputs}.items()
+                }
+                for fighter in self.fighters
+                if fighter.present[row]
+            },
+        )
+
+
+def fingerprint(fighters: Sequence[Fighter], rows: int, setup: bytes = b"") -> str:
+    """Name a match by how it was set up and what the fighters did in its first `rows` rows."""
+    digest = hashlib.sha256(setup)
+    for fighter in fighters:
+        for name in ("state", "x", "y"):
+            if name in fighter.columns:
+                digest.update(fighter.columns[name][:rows].astype("<f4").tobytes())
+    return digest.hexdigest()[:16]

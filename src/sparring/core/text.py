@@ -1,0 +1,74 @@
+"""Text as people save it, and users' text on its way out."""
+
+import codecs
+import difflib
+import re
+import unicodedata
+from collections.abc import Iterable
+
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_LINE_BREAK = re.compile(r"\r+\n|\r")
+_UNPRINTABLE = {"Cc", "Cf", "Cs", "Zl", "Zp"}
+
+
+def decode(data: bytes) -> str:
+    """Text in any encoding that editors and shells save, with plain line breaks."""
+    encoding = next((name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)), None)
+    if encoding is None and data[:4].count(0) == 2:
+        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
+    try:
+        text = data.decode(encoding or "utf-8", errors="replace" if encoding else "strict")
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", errors="replace")
+    text = text.replace("\ufeff", "").replace("\xa0", " ").rstrip("\x1a\0")
+    return _LINE_BREAK.sub("\n", text) if "\r" in text else text
+
+
+def fold(name: str) -> str:
+    """A name without the differences that people do not type: case and letter width."""
+    return unicodedata.normalize("NFKC", name).casefold().strip()
+
+
+def fold_words(name: str) -> str:
+    """A folded name without what joins its words, so that "Dr. Mario" is dr_mario."""
+    return re.sub(r"[\s_.-]+", "", fold(name))
+
+
+def is_filler(line: str) -> bool:
+    """Whether a stripped line is blank, a comment, or the dots that stand for more lines."""
+    return line.startswith(("#", "//")) or not line.strip(":.…⋮-= ")
+
+
+def printable(text: str) -> str:
+    """Spell out the characters that would steer a terminal."""
+    return "".join(
+        ascii(char)[1:-1] if unicodedata.category(char) in _UNPRINTABLE else char for char in text
+    )
+
+
+def csv_text(text: str) -> str:
+    """A cell that a spreadsheet will not run as a formula."""
+    text = printable(text)
+    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def excerpt(text: str) -> str:
+    """Enough of an offending line to recognise it in a message."""
+    text = text.strip()
+    return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + ("" if count == 1 else "s")
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """The end of a message about an unknown word, if a known one is close to it."""
+    by_folded = {fold(name): name for name in known}
+    close = difflib.get_close_matches(fold(word), by_folded, n=1)
+    return f"; did you mean {by_folded[close[0]]!r}?" if close else ""

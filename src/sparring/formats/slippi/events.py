@@ -1,0 +1,99 @@
+"""One compiled walk over a replay's events, to find where each frame's last copy lies."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sparring.core.compiled import Ints, compiled, inlined
+
+EVENT_SIZES, GAME_START, PRE_FRAME, POST_FRAME, GAME_END = 0x35, 0x36, 0x37, 0x38, 0x39
+FRAME_START, ITEM, BOOKEND = 0x3A, 0x3B, 0x3C
+FIRST_FRAME = -123
+PORTS = 4
+SMALLEST_EVENTS = {PRE_FRAME: 7, POST_FRAME: 0x22, FRAME_START: 5, ITEM: 0x1C, BOOKEND: 5}
+"""The sizes, command byte included, below which an event lacks what must be read from it."""
+
+# A row of the index has each port's pre-frame event, each port's post-frame event, and the range
+# of the frame's items. Offset 0 is the file's header, so it stands for "none".
+PRE_SLOT, POST_SLOT, ITEMS_START, ITEMS_END, _SLOTS = 0, PORTS, 2 * PORTS, 2 * PORTS + 1, 10
+_LONGEST_GAP = 600
+"""A frame number further ahead than this is damage, not a dropped frame."""
+
+
+class EventIndex(NamedTuple):
+    frames: Ints
+    items: Ints
+    """The offset of every item event, rolled back or not."""
+    stop: int
+    """Where the walk ended."""
+    whole: int
+    """Where the last frame that is certainly complete ended."""
+    ended: bool
+    """Whether a Game End was seen."""
+
+
+def index_events(data: Ints, start: int, end: int, sizes: Ints) -> EventIndex:
+    """Index `data[start:end]`, up to the first event that is cut off or makes no sense."""
+    most_rows = (end - start) // (sizes[PRE_FRAME] + sizes[POST_FRAME]) + _LONGEST_GAP
+    frames = np.zeros((most_rows, _SLOTS), np.int32)
+    items = np.empty((end - start) // sizes[ITEM] if sizes[ITEM] else 0, np.int32)
+    rows, stop, whole, ended = _walk(data, start, end, sizes, frames, items)
+    return EventIndex(frames[:rows], items, stop, whole, ended)
+
+
+@inlined
+def read_word(data: Ints, offset: int) -> np.uint32:
+    """Four big-endian bytes. Unsigned indexes let the compiler make one load of them."""
+    at = np.uint64(offset)
+    return np.uint32(
+        np.uint32(data[at]) << np.uint32(24)
+        | np.uint32(data[at + np.uint64(1)]) << np.uint32(16)
+        | np.uint32(data[at + np.uint64(2)]) << np.uint32(8)
+        | np.uint32(data[at + np.uint64(3)])
+    )
+
+
+@compiled
+def _walk(
+    data: Ints, start: int, end: int, sizes: Ints, frames: Ints, items: Ints
+) -> tuple[int, int, int, bool]:
+    rows, item_count, ended = 0, 0, False
+    at = whole = start
+    current, owed = -1, 0
+    while at < end:
+        event = data[at]
+        size = sizes[event]
+        if size == 0 or at + size > end:
+            break
+        if event == GAME_END:
+            ended = True
+        elif PRE_FRAME <= event <= BOOKEND:
+            row = int(np.int32(read_word(data, at + 1))) - FIRST_FRAME
+            if not 0 <= row < min(len(frames), rows + _LONGEST_GAP):
+                break
+            if row != current or event == FRAME_START:
+                # Rollback plays a frame again, and its first copy must leave nothing behind.
+                if event == FRAME_START:
+                    frames[row, :] = 0
+                frames[row, ITEMS_START] = frames[row, ITEMS_END] = item_count
+                current, owed = row, 0
+            if event == ITEM:
+                items[item_count] = at
+                item_count += 1
+                frames[row, ITEMS_END] = item_count
+            elif event == BOOKEND:
+                whole = at + size
+            elif event != FRAME_START:
+                port, is_follower = data[at + 5], data[at + 6]
+                if port >= PORTS:
+                    break
+                if not is_follower:
+                    frames[row, port + (PRE_SLOT if event == PRE_FRAME else POST_SLOT)] = at
+                owed += 1 if event == PRE_FRAME else -1
+                if event == POST_FRAME:
+                    rows = max(rows, row + 1)
+                    # Before bookends, a frame ends when each pre-frame event has its answer.
+                    if owed <= 0 and sizes[BOOKEND] == 0:
+                        whole = at + size
+        at += size
+    return rows, at, whole, ended

@@ -1,0 +1,109 @@
+"""A replay's bytes to a recording."""
+
+import numpy as np
+
+from sparring.core.compiled import Ints
+from sparring.core.errors import FileError
+from sparring.core.recording import Fighter, Recording, fingerprint
+from sparring.formats.slippi import events
+from sparring.formats.slippi.columns import (
+    POST_FRAME_FIELDS,
+    PRE_FRAME_FIELDS,
+    decode_columns,
+    decode_projectiles,
+)
+from sparring.formats.slippi.events import EventIndex, index_events
+from sparring.formats.slippi.names import character_name
+from sparring.formats.slippi.setup import SMALLEST_GAME_START, Setup, parse_metadata
+
+MAGIC = b"{U\x03raw[$U#l"
+_EVENTS_START = len(MAGIC) + 4
+_OPENING_ROWS = 1200
+"""The fingerprint covers only the opening, as copies of one match can stop at different frames."""
+
+
+def parse_replay(content: bytes, file: str) -> Recording:
+    sizes, start = _event_sizes(content, file)
+    data = np.frombuffer(content, np.uint8)
+    # The length is 0 until the game ends and the writer goes back to fill it in.
+    length = int.from_bytes(content[len(MAGIC) : _EVENTS_START], "big")
+    stated_end = _EVENTS_START + length if length else None
+    end = min(stated_end or len(content), len(content))
+    first_event = start + int(sizes[events.GAME_START])
+    if first_event > end or content[start] != events.GAME_START:
+        raise FileError(file, "damaged replay", "it has no Game Start", f"byte {start}")
+
+    index = index_events(data, first_event, end, sizes)
+    stop = index.stop
+    finished = index.ended or stop == stated_end
+    if not finished:
+        index = index_events(data, first_event, index.whole, sizes)
+
+    warnings = []
+    try:
+        metadata = parse_metadata(content[stated_end or stop :])
+    except ValueError as error:
+        metadata = None
+        warnings.append(f"its metadata is unreadable ({error}), so names may be missing")
+    setup = Setup(content[start:first_event], metadata)
+    fighters = tuple(filter(None, (_fighter(data, index, sizes, setup, i) for i in range(4))))
+    if not fighters:
+        raise FileError(file, "a replay with no frames", place=f"byte {stop}")
+    frames = np.arange(len(index.frames), dtype=np.int32) + events.FIRST_FRAME
+    if not finished:
+        ran_out = stop == len(content) or stop + sizes[content[stop]] > len(content)
+        what = "cut off" if ran_out else "damaged"
+        warnings.append(f"{what} at byte {stop:,}; read up to frame {frames[-1]}")
+    item_size = int(sizes[events.ITEM])
+    return Recording(
+        file=file,
+        frames=frames,
+        fighters=fighters,
+        fingerprint=fingerprint(fighters, _OPENING_ROWS, setup.seed),
+        projectiles=decode_projectiles(data, index, item_size) if item_size else None,
+        game="melee",
+        version=setup.version,
+        stage=setup.stage,
+        date=setup.date,
+        warnings=tuple(warnings),
+    )
+
+
+def _event_sizes(content: bytes, file: str) -> tuple[Ints, int]:
+    """Each event's size with its command byte, 0 if unknown, and where the first event starts."""
+    place = f"byte {_EVENTS_START}"
+    head = content[_EVENTS_START : _EVENTS_START + 257]
+    if len(head) < 2 or head[0] != events.EVENT_SIZES or len(head) <= head[1]:
+        raise FileError(file, "damaged replay", "it has no table of event sizes", place)
+    sizes = np.zeros(256, np.int64)
+    for entry in range(2, head[1] - 1, 3):
+        sizes[head[entry]] = 1 + int.from_bytes(head[entry + 1 : entry + 3], "big")
+    required = events.GAME_START, events.PRE_FRAME, events.POST_FRAME
+    smallest = {events.GAME_START: SMALLEST_GAME_START, **events.SMALLEST_EVENTS}
+    for event, size in smallest.items():
+        if sizes[event] < size and (sizes[event] or event in required):
+            raise FileError(file, "damaged replay", f"event {event:#x} is too short", place)
+    return sizes, _EVENTS_START + 1 + head[1]
+
+
+def _fighter(data: Ints, index: EventIndex, sizes: Ints, setup: Setup, slot: int) -> Fighter | None:
+    posts = index.frames[:, events.POST_SLOT + slot]
+    present = posts != 0
+    if not present.any():
+        return None
+    pres = index.frames[:, events.PRE_SLOT + slot]
+    columns = decode_columns(data, posts, sizes[events.POST_FRAME], POST_FRAME_FIELDS)
+    if "hitstun" in columns:  # in other states, the game keeps other things in this place
+        columns["hitstun"][columns["in_hitstun"] == 0] = 0
+    characters = columns["character"][present]
+    changed = characters.min() != characters.max()
+    return Fighter(
+        port=slot + 1,
+        present=present,
+        columns=columns,
+        inputs=decode_columns(data, pres, sizes[events.PRE_FRAME], PRE_FRAME_FIELDS),
+        character=character_name(
+            int(np.bincount(characters).argmax() if changed else characters[0])
+        ),
+        **setup.entrant(slot),
+    )
