@@ -1,0 +1,1 @@
+"""Loading and checking game profiles, and the built-in ones."""

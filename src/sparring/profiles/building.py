@@ -1,0 +1,152 @@
+"""Turns a profile as its author wrote it into the indexes and steps that the scanner runs."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import pairwise
+
+from sparring.core.profile import (
+    ANY_CHARACTER,
+    OTHER_MOVE,
+    PROJECTILE_FIELDS,
+    STANCES,
+    Character,
+    Feature,
+    Move,
+    Profile,
+    Unit,
+)
+from sparring.core.program import SCANNED, first_step_register
+from sparring.core.text import fold_words, suggestion
+from sparring.profiles.expressions import Compiler, LookUp, Value
+from sparring.profiles.schema import MoveTable, ProfileFile
+
+
+class ProfileError(Exception):
+    """A mistake at a dotted key."""
+
+    def __init__(self, key: str, problem: str) -> None:
+        super().__init__(key, problem)
+        self.key, self.problem = key, problem
+
+
+def build_profile(source: ProfileFile) -> Profile:
+    for name in source.fields.keys() & {*SCANNED, "stance", "move_id", "state", "character"}:
+        raise ProfileError(f"fields.{name}", "this name is built in")
+    fields: dict[str, Unit] = {"state": "code", "character": "code", **source.fields}
+    for name, unit in PROJECTILE_FIELDS.items():
+        if fields.get(name, unit) != unit:
+            raise ProfileError(f"fields.{name}", f"its unit is {unit!r}")
+    moves = _with_other(source.moves)
+    move_index = {name: index for index, name in enumerate(moves)}
+    compiler = Compiler(
+        dict(_built_in_names(source, fields, moves)),
+        first_step_register(len(fields)),
+        source.resolution,
+    )
+    features = tuple(_features(source, compiler))
+    feature_index = {feature.name: index for index, feature in enumerate(features)}
+    learning = source.learning
+    habits = tuple(_indexes("learning.habits", names, feature_index) for names in learning.habits)
+    for feature in (features[index] for context in habits for index in context):
+        if not feature.labels:
+            problem = f"{feature.name!r} can take any value; use band(), a comparison or labels"
+            raise ProfileError("learning.habits", problem)
+    classic = _indexes("learning.classic", learning.classic, feature_index)
+    return Profile(
+        name=source.name,
+        frame_rate=source.frame_rate,
+        first_frame=source.first_frame,
+        resolution=source.resolution,
+        fields=tuple(fields.items()),
+        moves=tuple(_move(name, table, source.short, move_index) for name, table in moves.items()),
+        states=_state_database(source, move_index),
+        characters=tuple(
+            Character(name=name, id=table.id, aliases=tuple(table.aliases))
+            for name, table in source.characters.items()
+        ),
+        stages=tuple(source.stages),
+        held_items=tuple(source.held_items),
+        program=compiler.program(),
+        features=features,
+        base=_indexes("learning.base", learning.base, feature_index),
+        habits=habits,
+        habit_prior=learning.habit_prior,
+        classic=tuple(zip(classic, learning.classic.values(), strict=True)),
+    )
+
+
+def _with_other(moves: Mapping[str, MoveTable]) -> dict[str, MoveTable]:
+    spellings = {OTHER_MOVE}
+    for name in moves:
+        if fold_words(name) in spellings:
+            raise ProfileError(f"moves.{name}", "this name is taken, or too like another move's")
+        spellings.add(fold_words(name))
+    return {**moves, OTHER_MOVE: MoveTable(kind="passive")}
+
+
+def _move(name: str, table: MoveTable, short: int, move_index: Mapping[str, int]) -> Move:
+    if (table.kind == "shared") != bool(table.becomes):
+        raise ProfileError(f"moves.{name}", 'kind = "shared" and `becomes` go together')
+    return Move(
+        name=name,
+        kind=table.kind,
+        short=short if table.short is None else table.short,
+        becomes=_indexes(f"moves.{name}.becomes", table.becomes, move_index),
+    )
+
+
+def _indexes(key: str, names: Iterable[str], index: Mapping[str, int]) -> tuple[int, ...]:
+    for name in names:
+        if name not in index:
+            raise ProfileError(key, f"{name!r} is not defined{suggestion(name, index)}")
+    return tuple(index[name] for name in names)
+
+
+def _state_database(
+    source: ProfileFile, move_index: Mapping[str, int]
+) -> tuple[tuple[int, int, int, int], ...]:
+    rows = [
+        (ANY_CHARACTER, first, last, move_index[name], f"moves.{name}")
+        for name, table in source.moves.items()
+        for first, last in table.states
+    ]
+    for character, entry in source.characters.items():
+        key = f"characters.{character}.moves"
+        moves = _indexes(key, entry.moves, move_index)
+        for move, (name, ranges) in zip(moves, entry.moves.items(), strict=True):
+            rows += [(entry.id, first, last, move, f"{key}.{name}") for first, last in ranges]
+    rows.sort()
+    for earlier, later in pairwise(rows):
+        if earlier[0] == later[0] and later[1] <= earlier[2]:
+            raise ProfileError(later[4], f"state {later[1]} is also in {earlier[4]}")
+    return tuple(row[:4] for row in rows)
+
+
+def _built_in_names(
+    source: ProfileFile, fields: Mapping[str, Unit], moves: Mapping[str, MoveTable]
+) -> Iterator[tuple[str, Value | LookUp]]:
+    """What expressions can name, in the order of the program's registers."""
+    stage = Value(0, "code", tuple(source.stages))
+    yield "stage", stage
+    for name in {name for table in source.stages.values() for name in table}:
+        figures = [table.get(name) for table in source.stages.values()]
+        yield f"stage.{name}", LookUp(stage, figures, "amount")
+    stances = [STANCES.index(table.stance) for table in moves.values()]
+    ids = [index if table.id is None else table.id for index, table in enumerate(moves.values())]
+    for side, who in enumerate(("own", "opponent")):
+        for slot, (name, unit) in enumerate(fields.items(), 1 + side * len(fields)):
+            yield f"{who}.{name}", Value(slot, unit)
+        move = Value(1 + 2 * len(fields) + side * len(SCANNED), "code", tuple(moves))
+        yield f"{who}.move", move
+        yield f"{who}.decision", Value(move.slot + 1, "code", move.labels)
+        yield f"{who}.decisions", Value(move.slot + 2, "count")
+        yield f"{who}.stance", LookUp(move, stances, "code", STANCES)
+        yield f"{who}.move_id", LookUp(move, ids, "code")
+
+
+def _features(source: ProfileFile, compiler: Compiler) -> Iterator[Feature]:
+    for name, table in source.features.items():
+        try:
+            value = compiler.names[name] = compiler.compile(table.value, table.labels)
+        except ValueError as error:
+            raise ProfileError(f"features.{name}", str(error)) from error
+        yield Feature(name=name, slot=value.slot, unit=value.unit, labels=value.labels)

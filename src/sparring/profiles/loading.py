@@ -1,0 +1,59 @@
+"""Finding a profile by name or path, and reporting its mistakes."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from sparring.core.errors import FileError, SparringError, first_problem
+from sparring.core.files import MEGABYTE, AnyPath, read_bytes
+from sparring.core.profile import Profile
+from sparring.core.text import decode, fold
+from sparring.profiles.building import ProfileError, build_profile
+from sparring.profiles.schema import FORMAT, ProfileFile
+
+MAX_PROFILE = MEGABYTE
+BUILT_IN = Path(__file__).with_name("built_in")
+
+
+def load_profile(game: AnyPath) -> Profile:
+    """A built-in profile by its name, or a TOML file by its path."""
+    names = built_in_names()
+    if isinstance(game, str) and fold(game) in names:
+        return _built_in(fold(game))
+    if isinstance(game, str) and game.isidentifier() and not Path(game[:100]).exists():
+        raise SparringError(f"no game is called {game!r}: give a TOML file or {', '.join(names)}")
+    return parse_profile(read_bytes(game, MAX_PROFILE), game)
+
+
+def built_in_names() -> list[str]:
+    return sorted(path.stem for path in BUILT_IN.glob("*.toml"))
+
+
+def built_in_base(profile: Profile) -> Path | None:
+    """Where the base that ships for a game of this name is, if one does."""
+    return next((path for path in BUILT_IN.glob("*.base") if path.stem == profile.name), None)
+
+
+@cache
+def _built_in(name: str) -> Profile:
+    return load_profile(BUILT_IN / f"{name}.toml")
+
+
+def parse_profile(content: bytes, file: AnyPath) -> Profile:
+    try:
+        document = tomllib.loads(decode(content))
+    except (ValueError, RecursionError) as error:
+        raise FileError(file, "not valid TOML", str(error)) from error
+    version = document.get("format", FORMAT)
+    if isinstance(version, int) and version > FORMAT:
+        detail = f"profile format {version}; this Sparring reads up to {FORMAT}: upgrade it"
+        raise FileError(file, "made for a newer Sparring", detail)
+    try:
+        return build_profile(ProfileFile.model_validate(document))
+    except ValidationError as error:
+        key, problem = first_problem(error)
+        raise FileError(file, "bad profile", problem, key) from error
+    except ProfileError as error:
+        raise FileError(file, "bad profile", error.problem, error.key) from error

@@ -1,0 +1,82 @@
+"""The shape of a profile's TOML file. docs/profiles.md describes each key."""
+
+import re
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from sparring.core.profile import MAX_FEATURES, MAX_MOVES, Kind, Name, Stance, Unit
+from sparring.core.program import Int32
+
+FORMAT = 1
+_RANGE = re.compile(r"([0-9]{1,9})(?:-([0-9]{1,9}))?")
+
+
+def _ranges(value: Any) -> list[tuple[int, int]]:
+    """Read 14, "14 29-34" or [14, "29-34"]."""
+    text = " ".join(map(str, value)) if isinstance(value, list) else str(value)
+    ranges = []
+    for word in re.sub(r" ?- ?", "-", " ".join(text.replace(",", " ").split())).split():
+        match = _RANGE.fullmatch(word)
+        if not match or int(match[1]) > int(match[2] or match[1]):
+            raise ValueError(f"{word[:40]!r} is not a number or a range such as 29-34")
+        ranges.append((int(match[1]), int(match[2] or match[1])))
+    return ranges
+
+
+Ranges = Annotated[list[tuple[int, int]], BeforeValidator(_ranges)]
+Identifier = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]{0,39}$")]
+Frames = Annotated[int, Field(ge=0, le=10_000)]
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False, defer_build=True)
+
+
+class MoveTable(_Table):
+    states: Ranges = []
+    kind: Kind = "chosen"
+    stance: Stance = "normal"
+    short: Frames | None = None
+    id: Int32 | None = None
+    becomes: list[Name] = []
+
+
+class CharacterTable(_Table):
+    id: Int32
+    aliases: list[Name] = []
+    moves: dict[Name, Ranges] = {}
+
+
+class FeatureTable(_Table):
+    value: str = Field(max_length=1000)
+    labels: list[Name] = []
+
+
+def _feature(value: Any) -> Any:
+    return {"value": value} if isinstance(value, str) else value
+
+
+class LearningTable(_Table):
+    base: list[Identifier] = Field(min_length=1)
+    habits: list[list[Identifier]] = Field(min_length=1, max_length=16)
+    habit_prior: int = Field(6, ge=1, le=1000)
+    classic: dict[Identifier, Annotated[int, Field(ge=1, le=32)]] = Field(min_length=1)
+
+
+class ProfileFile(_Table):
+    format: int = Field(FORMAT, ge=1)
+    name: Name
+    frame_rate: int = Field(60, ge=1, le=1000)
+    first_frame: Int32 = 0
+    resolution: int = Field(100, ge=1, le=100_000)
+    short: Frames = 0
+    held_items: list[Int32] = []
+    fields: dict[Identifier, Unit] = Field({}, max_length=60)
+    moves: dict[Name, MoveTable] = Field(min_length=1, max_length=MAX_MOVES - 1)
+    characters: dict[Name, CharacterTable] = {}
+    stages: dict[Name, dict[Identifier, float]] = {}
+    features: dict[Identifier, Annotated[FeatureTable, BeforeValidator(_feature)]] = Field(
+        max_length=MAX_FEATURES
+    )
+    learning: LearningTable
