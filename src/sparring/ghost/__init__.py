@@ -1,0 +1,1 @@
+"""The learners: the classic ghost, and a base times habits. None of them names a game."""

@@ -1,0 +1,88 @@
+"""What was learned of one player on one character."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Literal, TypeAlias
+
+import numpy as np
+from pydantic import Field
+
+from sparring.core.compiled import Ints
+from sparring.core.errors import SparringError
+from sparring.core.profile import Profile
+from sparring.core.program import LARGEST, MISSING, Frozen
+from sparring.core.random import Random
+from sparring.core.text import suggestion
+from sparring.ghost.base import Base
+from sparring.ghost.classic import Cases
+from sparring.ghost.fixed_point import weights_of
+from sparring.ghost.habits import Habits
+
+Method: TypeAlias = Literal["habits", "classic"]
+Situation: TypeAlias = Mapping[str, int | None]
+Fingerprint = Annotated[str, Field(pattern=r"^[0-9a-f]{16}$")]
+
+
+class LearnedGame(Frozen):
+    """One fighter's part in one game."""
+
+    fingerprint: Fingerprint
+    port: int = Field(ge=1, le=255)
+    frames: int = Field(ge=0, le=LARGEST)
+    decisions: int = Field(ge=0, le=LARGEST)
+
+
+@dataclass(frozen=True, eq=False)
+class Ghost:
+    """It never changes, and holds all that it needs, so it predicts the same forever."""
+
+    player: tuple[str, ...]
+    """The names by which its owner was found."""
+    character: str | None
+    games: tuple[LearnedGame, ...] = field(repr=False)
+    cases: Cases = field(repr=False)
+    """Kept by every ghost, as the baseline that it is measured against."""
+    habits: Habits | None = field(repr=False)
+
+    @property
+    def profile(self) -> Profile:
+        return self.cases.profile
+
+    @property
+    def method(self) -> Method:
+        return "classic" if self.habits is None else "habits"
+
+    @property
+    def base(self) -> Base | None:
+        return None if self.habits is None else self.habits.base
+
+    @property
+    def decisions(self) -> int:
+        return int(self.cases.move_counts.sum())
+
+    def probabilities(self, situation: Situation) -> dict[str, float]:
+        """How likely each chosen move is to be its owner's next, if they decide now."""
+        weights = self.weights(self._row(situation))[0]
+        return dict(zip(self.profile.choices, (weights / weights.sum()).tolist(), strict=True))
+
+    def choose(self, situation: Situation, random: Random) -> str | None:
+        """Draw a move. A classic ghost with no case gives None: it carries on as it was."""
+        row = self._row(situation)
+        weights = (self.cases.ratios(row) if self.habits is None else self.weights(row))[0]
+        return self.profile.choices[random.choose(weights.tolist())] if weights.any() else None
+
+    def weights(self, situations: Ints) -> Ints:
+        """Positive whole numbers in proportion to each move's probability, a row per situation."""
+        if situations.ndim != 2 or situations.shape[1] != len(self.profile.features):
+            raise SparringError("the situations do not have this ghost's features")
+        if self.habits is None:
+            return self.cases.weights(situations)
+        return weights_of(self.habits.scores(situations))
+
+    def _row(self, situation: Situation) -> Ints:
+        names = [feature.name for feature in self.profile.features]
+        for name in situation.keys() - names:
+            raise SparringError(f"this ghost has no feature {name!r}{suggestion(name, names)}")
+        values = (situation.get(name) for name in names)
+        row = [MISSING if v is None else max(MISSING, min(v, LARGEST)) for v in values]
+        return np.array([row], np.int32)

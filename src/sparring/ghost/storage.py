@@ -1,0 +1,167 @@
+"""Ghosts and bases as files. All that a file holds is checked before compiled code sees it."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import Field
+
+from sparring.core.compiled import Ints
+from sparring.core.container import MAGIC, Container, damaged, read_container, write_container
+from sparring.core.errors import FileError
+from sparring.core.files import AnyPath, check_writable, read_head
+from sparring.core.profile import Profile
+from sparring.core.program import Frozen
+from sparring.ghost.bands import Bands
+from sparring.ghost.base import Base
+from sparring.ghost.classic import Cases
+from sparring.ghost.ghost import Fingerprint, Ghost, LearnedGame
+from sparring.ghost.habits import MAX_DECISIONS, Habits
+from sparring.ghost.network import MAX_LAYERS, Layer, Network
+from sparring.ghost.tally import Tally
+
+VERSIONS = {"ghost": 1, "base": 1}
+_Text = Annotated[str, Field(max_length=2000)]
+
+
+class _BaseFacts(Frozen):
+    games: tuple[Fingerprint, ...]
+    decisions: int = Field(ge=0, le=MAX_DECISIONS)
+    layers: int = Field(ge=0, le=MAX_LAYERS)
+
+
+class _BaseHeader(Frozen):
+    profile: Profile
+    base: _BaseFacts
+
+
+class _GhostHeader(Frozen):
+    profile: Profile
+    base: _BaseFacts | None
+    player: tuple[_Text, ...]
+    character: _Text | None
+    games: tuple[LearnedGame, ...]
+
+
+def save(model: Ghost | Base, path: AnyPath) -> None:
+    """Write a ghost or a base. Until the new file is whole, the old one stays as it was."""
+    header: Frozen
+    if isinstance(model, Base):
+        kind, arrays = "base", dict(_base_arrays(model))
+        header = _BaseHeader(profile=model.profile, base=_base_facts(model))
+    else:
+        kind, arrays = "ghost", dict(_ghost_arrays(model))
+        header = _GhostHeader(
+            profile=model.profile,
+            base=None if model.base is None else _base_facts(model.base),
+            player=model.player,
+            character=model.character,
+            games=model.games,
+        )
+    write_container(
+        path, Container(kind, VERSIONS[kind], header.model_dump_json().encode(), arrays)
+    )
+
+
+def is_saved_model(path: AnyPath) -> bool:
+    return read_head(path).startswith(MAGIC)
+
+
+def check_replaceable(path: AnyPath, kind: str) -> None:
+    """Refuse what `-o *.slp` or a slip of the hand would destroy."""
+    check_writable(path)
+    head = read_head(path)
+    is_named_so = Path(path).suffix.lower() == f".{kind}"
+    if head and not is_named_so and not head.startswith(MAGIC + kind.encode()):
+        raise FileError(path, "not replaced", f"it exists and is not a {kind}")
+
+
+def load_ghost(path: AnyPath) -> Ghost:
+    return _ghost_from(path, read_container(path, {"ghost": VERSIONS["ghost"]}))
+
+
+def load_base(path: AnyPath) -> Base:
+    return _base_from(path, read_container(path, {"base": VERSIONS["base"]}))
+
+
+def load_either(path: AnyPath) -> Ghost | Base:
+    container = read_container(path, VERSIONS)
+    return (_base_from if container.kind == "base" else _ghost_from)(path, container)
+
+
+def _base_facts(base: Base) -> _BaseFacts:
+    return _BaseFacts(games=base.games, decisions=base.decisions, layers=len(base.network.layers))
+
+
+def _named(prefix: str, parts: Bands | Layer | Tally) -> Iterator[tuple[str, Ints]]:
+    return ((f"{prefix}.{name}", array) for name, array in parts._asdict().items())
+
+
+def _base_arrays(base: Base) -> Iterator[tuple[str, Ints]]:
+    yield from _named("bands", base.bands)
+    for depth, layer in enumerate(base.network.layers):
+        yield from _named(f"layer{depth}", layer)
+
+
+def _ghost_arrays(ghost: Ghost) -> Iterator[tuple[str, Ints]]:
+    yield from _named("cases", ghost.cases.tally)
+    if ghost.habits:
+        yield from _base_arrays(ghost.habits.base)
+        yield from _named("observed", ghost.habits.observed)
+        yield from _named("expected", ghost.habits.expected)
+
+
+def _base_from(path: AnyPath, container: Container) -> Base:
+    try:
+        header = _BaseHeader.model_validate_json(container.header)
+        return _base(header.profile, header.base, container.arrays)
+    except ValueError as error:
+        raise damaged(path, error) from error
+
+
+def _ghost_from(path: AnyPath, container: Container) -> Ghost:
+    arrays = container.arrays
+    try:
+        header = _GhostHeader.model_validate_json(container.header)
+        cases = _tally(arrays, "cases")
+        cases.check(2**32 * len(header.profile.choices), 1, 1, MAX_DECISIONS)
+        habits = None
+        if header.base:
+            base = _base(header.profile, header.base, arrays)
+            habits = Habits(base, _tally(arrays, "observed"), _tally(arrays, "expected"))
+            habits.check()
+    except ValueError as error:
+        raise damaged(path, error) from error
+    return Ghost(
+        header.player, header.character, header.games, Cases(header.profile, cases), habits
+    )
+
+
+def _base(profile: Profile, facts: _BaseFacts, arrays: Mapping[str, Ints]) -> Base:
+    bands = Bands(*(_array(arrays, f"bands.{name}", np.int32) for name in Bands._fields))
+    network = Network(
+        tuple(
+            Layer(
+                _array(arrays, f"layer{depth}.weights", np.int8),
+                _array(arrays, f"layer{depth}.bias", np.int32),
+                _array(arrays, f"layer{depth}.scale", np.int32),
+            )
+            for depth in range(facts.layers)
+        )
+    )
+    network.check(len(profile.choices))
+    bands.check(len(profile.features), len(network.layers[0].weights))
+    if tuple(bands.features) != profile.base:
+        raise ValueError("its base does not read the features that its profile names")
+    return Base(profile, facts.games, facts.decisions, bands, network)
+
+
+def _tally(arrays: Mapping[str, Ints], prefix: str) -> Tally:
+    return Tally(*(_array(arrays, f"{prefix}.{name}", np.int64) for name in Tally._fields))
+
+
+def _array(arrays: Mapping[str, Ints], name: str, dtype: type[np.integer[Any]]) -> Ints:
+    if name not in arrays or not np.can_cast(arrays[name].dtype, dtype):
+        raise ValueError(f"its array {name} is missing or too wide")
+    return arrays[name].astype(dtype, copy=False)

@@ -1,0 +1,154 @@
+"""From fighters' decisions to a base.
+
+Several teachers learn from the decisions, side by side. One student then learns their mean
+opinion, of real situations and of blends of them, and is rounded to whole numbers. The result
+depends on the seed, but not on the number of workers.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import NamedTuple, Self
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from sparring.core.compiled import Floats, Ints
+from sparring.core.decisions import Decisions
+from sparring.core.listener import Listener
+from sparring.core.parallel import ordered_map
+from sparring.core.profile import Profile
+from sparring.ghost.bands import find_rows, fit_bands
+from sparring.ghost.base import Base
+from sparring.ghost.network import quantise
+from sparring.ghost.training.inputs import Inputs
+from sparring.ghost.training.trainee import Recipe, Trainee
+
+TEACHERS = 4
+TEACHER = Recipe((256, 128), (0.45, 0.1), row_decay=0.7, decay=0.14, rate=3.5e-3, epochs=24)
+STUDENT = Recipe((256, 128), (0.0, 0.0), row_decay=0.1, decay=0.02, rate=3.5e-3, epochs=24)
+_QUANTILES = 24
+_GAMES_A_PLAYER = 12
+"""A player with more games weighs as much as this many, or their habits would become the norm."""
+_HIDDEN = 0.15
+"""How often an input is hidden in training, which teaches its row for missing and unknown."""
+_BLENDED = 0.1
+_FEWEST_STEPS = 200
+_STEPS_A_ROUND = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """One fighter's decisions in one game."""
+
+    fingerprint: str
+    player: str
+    decisions: Decisions
+
+    def thinned(self, most: int) -> Self:
+        count = len(self.decisions)
+        if count <= most:
+            return self
+        return replace(self, decisions=self.decisions[np.arange(most) * count // most])
+
+
+class _Batch(NamedTuple):
+    rows: Ints
+    targets: Floats
+    shares: Floats
+
+
+class _Course:
+    """The decisions as a network takes them."""
+
+    def __init__(self, profile: Profile, samples: Sequence[Sample]) -> None:
+        situations = np.concatenate([sample.decisions.situations for sample in samples])
+        is_code = [profile.features[feature].unit == "code" for feature in profile.base]
+        rarest = max(3, len(situations) // 10_000)
+        self.choices = len(profile.choices)
+        self.bands = fit_bands(situations, profile.base, is_code, _QUANTILES, rarest)
+        self.rows = find_rows(self.bands, situations)
+        self.moves = np.concatenate([sample.decisions.moves for sample in samples])
+        self.inputs = Inputs.of(self.bands, is_code, self.rows, self.moves)
+        self.batch_size = min(max(len(self.moves) // 200, 128), 512)
+        games = Counter(sample.player for sample in samples)
+        weights = np.repeat(
+            [min(1, _GAMES_A_PLAYER / games[sample.player]) for sample in samples],
+            [len(sample.decisions) for sample in samples],
+        )
+        self.shares = (weights / weights.mean() / self.batch_size).astype(np.float32)
+
+    def paces(self, recipe: Recipe) -> list[float]:
+        """The share of the learning rate at each step: a short climb, then a straight fall."""
+        steps = max(recipe.epochs * len(self.moves) // self.batch_size, _FEWEST_STEPS)
+        return [min(20 * (step + 1), steps - step) / steps for step in range(steps)]
+
+    def batches(self, random: np.random.Generator, blended: float = 0) -> Iterator[_Batch]:
+        hidden = _HIDDEN * (1 - self.inputs.worth)
+        certainties = np.eye(self.choices, dtype=np.float32)
+        queue = np.zeros(0, np.int64)
+        while True:
+            while len(queue) < self.batch_size:
+                queue = np.concatenate([queue, random.permutation(len(self.moves))])
+            picked, queue = queue[: self.batch_size], queue[self.batch_size :]
+            rows = self.rows[picked]
+            draws = random.random(rows.shape, np.float32)
+            if blended:
+                others = self.rows[random.integers(len(self.moves), size=len(rows))]
+                rows = np.where(draws > 1 - blended, others, rows)
+            rows = np.where(draws < hidden, self.inputs.unknown_rows, rows)
+            yield _Batch(rows, certainties[self.moves[picked]], self.shares[picked])
+
+
+def train(
+    profile: Profile, samples: Sequence[Sample], seed: int, workers: int, listener: Listener
+) -> Base:
+    course = _Course(profile, samples)
+    *teacher_randoms, student_random = np.random.default_rng(seed).spawn(TEACHERS + 1)
+    with threadpool_limits(1):  # the cores are shared out here, and BLAS would fight for them
+        teachers = _train_teachers(course, teacher_randoms, workers, listener)
+        student = _train_student(course, teachers, student_random, workers, listener)
+    games = tuple(sorted({sample.fingerprint for sample in samples}))
+    return Base(profile, games, len(course.moves), course.bands, quantise(student.layers()))
+
+
+def _train_teachers(
+    course: _Course, randoms: Sequence[np.random.Generator], workers: int, listener: Listener
+) -> list[Trainee]:
+    teachers = [Trainee(course.inputs, course.choices, TEACHER, random) for random in randoms]
+    batches = [course.batches(random) for random in randoms]
+    paces = course.paces(TEACHER)
+
+    def take_steps(job: tuple[int, int]) -> None:
+        teacher, first = job
+        for pace in paces[first : first + _STEPS_A_ROUND]:
+            teachers[teacher].step(*next(batches[teacher]), pace)
+
+    # Short rounds let the caller's thread show progress, and stop at once if interrupted.
+    for first in range(0, len(paces), _STEPS_A_ROUND):
+        listener.progress("Training, part 1 of 2", first, len(paces))
+        list(ordered_map(take_steps, [(index, first) for index in range(len(teachers))], workers))
+    listener.progress("Training, part 1 of 2", len(paces), len(paces))
+    return teachers
+
+
+def _train_student(
+    course: _Course,
+    teachers: Sequence[Trainee],
+    random: np.random.Generator,
+    workers: int,
+    listener: Listener,
+) -> Trainee:
+    def label(batch: _Batch) -> _Batch:
+        opinions = [teacher.predict(batch.rows) for teacher in teachers]
+        return batch._replace(targets=np.mean(opinions, axis=0))
+
+    own_random, batch_random = random.spawn(2)
+    student = Trainee(course.inputs, course.choices, STUDENT, own_random)
+    paces = course.paces(STUDENT)
+    batches = islice(course.batches(batch_random, _BLENDED), len(paces))
+    for step, batch in enumerate(ordered_map(label, batches, workers)):
+        student.step(*batch, paces[step])
+        listener.progress("Training, part 2 of 2", step + 1, len(paces))
+    return student

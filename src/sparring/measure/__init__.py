@@ -1,0 +1,1 @@
+"""How well a ghost predicts a player."""

@@ -1,0 +1,44 @@
+"""Top-1 and bits of a ghost's move predictions, and of the baselines that it holds."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from sparring.core.compiled import Floats, Ints
+from sparring.core.decisions import Decisions
+from sparring.ghost.fixed_point import weights_of
+from sparring.ghost.ghost import Ghost
+
+
+@dataclass(frozen=True)
+class Score:
+    top1: float
+    """The share of decisions whose move the model thought likeliest."""
+    bits: float
+    """The mean of -log2 of the probability that it gave to the real move."""
+
+    @classmethod
+    def of(cls, totals: Floats, decisions: int) -> Self:
+        return cls(float(totals[0] / decisions), float(totals[1] / decisions))
+
+
+def opinions(weights: Ints | Floats, moves: Ints) -> tuple[Ints, Floats]:
+    """The likeliest move of each decision, and the probability of the real one."""
+    return weights.argmax(axis=1), weights[np.arange(len(moves)), moves] / weights.sum(axis=1)
+
+
+def totals(weights: Ints | Floats, moves: Ints) -> Floats:
+    """Hits and bits, as sums that add up across games."""
+    predicted, probabilities = opinions(weights, moves)
+    return np.array([np.sum(predicted == moves), -np.log2(probabilities).sum()])
+
+
+def totals_by_model(ghost: Ghost, decisions: Decisions) -> dict[str, Floats]:
+    situations = decisions.situations
+    models = {"ghost": ghost.weights(situations)}
+    if ghost.base:
+        models["base"] = weights_of(ghost.base.scores(situations))
+        models["classic"] = ghost.cases.weights(situations)
+    models["frequencies"] = np.tile(ghost.cases.frequencies(), (len(decisions), 1))
+    return {name: totals(weights, decisions.moves) for name, weights in models.items()}
