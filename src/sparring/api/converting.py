@@ -1,0 +1,87 @@
+"""From one format to another."""
+
+import csv
+from pathlib import Path
+
+from sparring.api.library import Library
+from sparring.api.recordings import read
+from sparring.core.errors import FileError, SparringError
+from sparring.core.files import HEAD, AnyPath, check_writable, read_bytes, replacing_text, same_file
+from sparring.core.listener import Listener
+from sparring.core.text import csv_text
+from sparring.formats.battle_log import log_lines
+from sparring.formats.case_file import MAX_CASE_FILE, case_lines, looks_like_cases, parse_cases
+from sparring.formats.table import column_names, table_rows
+from sparring.ghost.classic import Cases
+from sparring.ghost.ghost import Ghost
+from sparring.ghost.storage import is_saved_model, load_ghost, save
+from sparring.profiles.loading import load_profile
+
+_TEXT = (".txt", ".log", ".cases")
+
+
+def convert(
+    path: AnyPath,
+    output: AnyPath,
+    *,
+    game: AnyPath | None = None,
+    workers: int | None = None,
+    listener: Listener | None = None,
+) -> None:
+    """Write `path` in the format that the name of `output` asks for.
+
+    | From | To | Gives |
+    |---|---|---|
+    | Recordings | `.csv` | A row per fighter and frame |
+    | One recording | `.txt`, `.log` | The paper's battle log |
+    | A ghost | `.txt`, `.cases` | The paper's case file |
+    | A case file, and `game` | `.ghost` | A classic ghost |
+    """
+    check_writable(output)
+    if same_file(path, output):
+        raise SparringError(f"{output} is both what is read and what is written")
+    suffix = Path(output).suffix.lower()
+    if suffix == ".csv":
+        _write_table(path, output, workers, listener)
+    elif suffix == ".ghost":
+        save(_read_cases(path, game), output)
+    elif suffix not in _TEXT:
+        raise SparringError(f"{output}: the name must end in .csv, .ghost, {', '.join(_TEXT)}")
+    elif suffix == ".cases" or is_saved_model(path):
+        ghost = load_ghost(path)
+        with replacing_text(output) as file:
+            file.writelines(case_lines(ghost.cases.table(), ghost.profile.choices))
+    else:
+        recording = read(path, listener=listener)
+        with replacing_text(output) as file:
+            file.writelines(log_lines(recording))
+
+
+def _read_cases(path: AnyPath, game: AnyPath | None) -> Ghost:
+    content = read_bytes(path, MAX_CASE_FILE)
+    if not looks_like_cases(content[:HEAD]):
+        detail = "it has no 'SituationID:' line; `sparring learn` makes a ghost from recordings"
+        raise FileError(path, "not a case file", detail)
+    if game is None:
+        raise SparringError(
+            f"{path} does not say which game it is of: give its profile with --game"
+        )
+    profile = load_profile(game)
+    cases = Cases.from_table(profile, parse_cases(content, str(path), profile.choices))
+    return Ghost(player=(), character=None, games=(), cases=cases, habits=None)
+
+
+def _write_table(
+    path: AnyPath, output: AnyPath, workers: int | None, listener: Listener | None
+) -> None:
+    with Library(path, workers, listener) as library, replacing_text(output) as file:
+        entries = library.survey()
+        # Versions of one format differ in their columns, and the header must have them all.
+        columns = library.work("Finding columns", entries, lambda _, found: column_names(found))
+        names = list(dict.fromkeys(name for found in columns for name in found))
+        several = len(entries) > 1
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow([*names, "file"] if several else names)
+        for recording in library.work("Writing", entries, lambda _, found: found):
+            last_cells = (csv_text(recording.file),) if several else ()
+            writer.writerows(row + last_cells for row in table_rows(recording, names))

@@ -1,0 +1,106 @@
+"""What is in a file."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from sparring.api.recordings import read
+from sparring.core.errors import FileError
+from sparring.core.files import AnyPath, read_head
+from sparring.core.listener import Listener
+from sparring.core.profile import Profile
+from sparring.core.recording import Recording
+from sparring.formats.case_file import looks_like_cases
+from sparring.ghost.base import Base
+from sparring.ghost.ghost import Ghost
+from sparring.ghost.standouts import find_standouts
+from sparring.ghost.storage import is_saved_model, load_either
+from sparring.profiles.loading import built_in_names, load_profile
+
+_HABITS_SHOWN = 8
+
+
+def inspect(subject: AnyPath | Ghost | Base, *, listener: Listener | None = None) -> dict[str, Any]:
+    """Facts, fit for JSON, about a ghost, base, profile or recording. `kind` says which it is."""
+    if isinstance(subject, Ghost):
+        return _ghost_facts(subject)
+    if isinstance(subject, Base):
+        return _base_facts(subject)
+    path, suffix = subject, Path(subject).suffix.lower()
+    if suffix in (".ghost", ".base") or is_saved_model(path):
+        return inspect(load_either(path))
+    if suffix == ".toml" or path in built_in_names():
+        return _profile_facts(load_profile(path))
+    if looks_like_cases(read_head(path)):
+        raise FileError(path, "a case file", "`sparring convert` makes it a ghost to inspect")
+    return _recording_facts(read(path, listener=listener))
+
+
+def _ghost_facts(ghost: Ghost) -> dict[str, Any]:
+    uses = zip(ghost.profile.choices, ghost.cases.move_counts.tolist(), strict=True)
+    standouts = find_standouts(ghost.habits, _HABITS_SHOWN) if ghost.habits else []
+    return {
+        "kind": "ghost",
+        "game": ghost.profile.name,
+        "player": list(ghost.player),
+        "character": ghost.character,
+        "method": ghost.method,
+        "games": len(ghost.games),
+        "minutes": sum(game.frames for game in ghost.games) / ghost.profile.frame_rate / 60,
+        "decisions": ghost.decisions,
+        "cases": len(ghost.cases),
+        "base": _base_facts(ghost.base) if ghost.base else None,
+        "moves": {move: count for move, count in sorted(uses, key=lambda use: -use[1]) if count},
+        "habits": [asdict(standout) for standout in standouts],
+    }
+
+
+def _base_facts(base: Base) -> dict[str, Any]:
+    return {
+        "kind": "base",
+        "game": base.profile.name,
+        "games": len(base.games),
+        "decisions": base.decisions,
+        "features": len(base.profile.base),
+        "layers": [len(layer.bias) for layer in base.network.layers],
+        "weights": sum(layer.weights.size for layer in base.network.layers),
+    }
+
+
+def _profile_facts(profile: Profile) -> dict[str, Any]:
+    return {
+        "kind": "profile",
+        "game": profile.name,
+        "chosen_moves": list(profile.choices),
+        "other_moves": [move.name for move in profile.moves if move.kind != "chosen"],
+        "characters": [character.name for character in profile.characters],
+        "stages": list(profile.stages),
+        "features": [feature.name for feature in profile.features],
+    }
+
+
+def _recording_facts(recording: Recording) -> dict[str, Any]:
+    return {
+        "kind": "recording",
+        "game": recording.game,
+        "version": recording.version,
+        "date": recording.date,
+        "stage": recording.stage,
+        "frames": len(recording),
+        "first_frame": int(recording.frames[0]),
+        "last_frame": int(recording.frames[-1]),
+        "fingerprint": recording.fingerprint,
+        "fighters": [
+            {
+                "port": fighter.port,
+                "character": fighter.character,
+                "code": fighter.code,
+                "name": fighter.name,
+                "tag": fighter.tag,
+                "team": fighter.team,
+                "cpu": fighter.cpu,
+                "frames": int(fighter.present.sum()),
+            }
+            for fighter in recording.fighters
+        ],
+    }

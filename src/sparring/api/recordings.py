@@ -1,0 +1,78 @@
+"""Reading recordings, and saying who is in them."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from sparring.api.library import Entrant, Entry, Library, Paths
+from sparring.core.errors import SparringError
+from sparring.core.files import AnyPath
+from sparring.core.listener import Listener
+from sparring.core.recording import Recording
+from sparring.profiles.loading import load_profile
+
+_USUAL_FRAME_RATE = 60
+
+
+@dataclass(frozen=True)
+class Player:
+    """One person on one character. Fighters with no name are told apart only by port."""
+
+    player: str
+    """What to pass as `player` to find them."""
+    character: str | None
+    games: int
+    minutes: float
+    aliases: tuple[str, ...]
+    """Their other names and tags."""
+    last_played: str | None
+    cpu: bool
+
+
+def read(path: AnyPath, *, listener: Listener | None = None) -> Recording:
+    """The one recording at `path`."""
+    found = recordings(path, workers=1, listener=listener)
+    first = next(found)
+    if next(found, None) is not None:
+        raise SparringError(f"{path} holds more than one recording")
+    return first
+
+
+def recordings(
+    paths: Paths, *, workers: int | None = None, listener: Listener | None = None
+) -> Iterator[Recording]:
+    """Each recording in these files, folders and archives. A bad file is skipped with a warning."""
+    with Library(paths, workers, listener) as library:
+        yield from (recording for _, recording in library.read())
+
+
+def players(
+    paths: Paths,
+    *,
+    game: AnyPath | None = None,
+    workers: int | None = None,
+    listener: Listener | None = None,
+) -> list[Player]:
+    """Who is in these recordings, on what and for how long, with the most played first."""
+    frame_rate = _USUAL_FRAME_RATE if game is None else load_profile(game).frame_rate
+    groups: dict[tuple[str, str | None, bool], dict[Entry, Entrant]] = defaultdict(dict)
+    with Library(paths, workers, listener) as library:
+        for entry in library.distinct(library.survey(keep=False)):
+            for entrant in entry.entrants:
+                person = (not entrant.cpu and entrant.person) or f"p{entrant.port}"
+                groups[person, entrant.character, entrant.cpu][entry] = entrant
+    found = []
+    for (person, character, cpu), games in groups.items():
+        names = {name for e in games.values() for name in (e.name, e.tag) if name}
+        found.append(
+            Player(
+                player=person,
+                character=character,
+                games=len(games),
+                minutes=sum(entry.frames for entry in games) / frame_rate / 60,
+                aliases=tuple(sorted(names - {person})),
+                last_played=max((entry.date for entry in games if entry.date), default=None),
+                cpu=cpu,
+            )
+        )
+    return sorted(found, key=lambda row: (-row.games, -row.minutes, row.player))

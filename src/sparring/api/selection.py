@@ -1,0 +1,176 @@
+"""Whose play, in which games, a call is about."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias, TypeGuard
+
+from sparring.api.library import Entrant, Entry, Library
+from sparring.core.errors import SparringError
+from sparring.core.profile import Profile
+from sparring.core.text import counted, fold, fold_words, printable, suggestion
+from sparring.profiles.loading import load_profile
+
+Who: TypeAlias = str | Iterable[str] | None
+_PORT = re.compile(r"p[1-8]")
+_NEARLY_EVERY = 0.8
+_CHOICES_SHOWN = 12
+ALONE = "with only one fighter (ask for them by port)"
+RUN_BY_CPU = "where the CPU runs the fighter (ask for them by port)"
+
+
+@dataclass(frozen=True)
+class Pick:
+    entrant: Entrant
+    name: str
+    """What finds this fighter again, spelt as the recording spells it."""
+
+
+Picks: TypeAlias = dict[Entry, Pick]
+
+
+def as_names(who: Who) -> list[str]:
+    return [] if who is None else [who] if isinstance(who, str) else list(who)
+
+
+def of_one_game(
+    library: Library, entries: Sequence[Entry], profile: Profile | None
+) -> tuple[Profile, list[Entry]]:
+    """The given profile or the one that the recordings name, and the entries that fit it."""
+    fitting: set[str | None] = {None}
+    if profile is None:
+        games = Counter(entry.game for entry in entries if entry.game)
+        if not games:
+            raise SparringError(
+                f"{entries[0].source.name} does not say which game it is of: "
+                "give the game's profile with --game"
+            )
+        profile, fitting = load_profile(games.most_common(1)[0][0]), set()
+    fitting.add(profile.name)
+    for entry in entries:
+        if entry.game not in fitting:
+            library.skip(f"of the game {entry.game}" if entry.game else "of an unknown game")
+    kept = [entry for entry in entries if entry.game in fitting]
+    if not kept:
+        raise library.nothing_left(f"no recording is of the game {profile.name}")
+    return profile, kept
+
+
+def pick_player(library: Library, entries: Sequence[Entry], names: Sequence[str]) -> Picks:
+    """One fighter in each entry that has the player. With no names, the regular is taken."""
+    names = names or [_regular(library, entries)]
+    wanted = {fold(name) for name in names}
+    picks = {}
+    for entry in entries:
+        pick = _pick(entry, wanted)
+        if isinstance(pick, Pick):
+            picks[entry] = pick
+        else:
+            library.skip(pick)
+    if not picks:
+        people = {entrant.person or "" for entry in entries for entrant in entry.entrants}
+        hint = "" if wanted & {*map(fold, people)} else suggestion(names[0], people)
+        problem = f"found no game of {' or '.join(names)}"
+        raise library.nothing_left(problem, f"{hint or '.'} {_choices(entries)}")
+    return picks
+
+
+def pick_character(
+    library: Library, picks: Picks, profile: Profile, asked: str | None
+) -> tuple[str | None, Picks]:
+    """The picks on one character: the one asked for, or else the most played."""
+    frames: Counter[str | None] = Counter()
+    for entry, pick in picks.items():
+        frames[pick.entrant.character] += entry.frames
+    ranked = sorted(frames, key=lambda name: (-frames[name], name or ""))
+    character = ranked[0]
+    if asked is not None:
+        matches = [n for n in ranked if n and fold_words(n) == character_key(profile, asked)]
+        if not matches:
+            played = ", ".join(name or "a character with no name" for name in ranked)
+            raise SparringError(f"{player_of(picks)} never plays {asked} here, only {played}")
+        character = matches[0]
+    elif character:
+        others = f", the most played of {len(ranked)}; --character picks another"
+        library.listener.note(f"character: {character}" + (others if ranked[1:] else ""))
+    kept = {entry: pick for entry, pick in picks.items() if pick.entrant.character == character}
+    for _ in picks.keys() - kept.keys():
+        library.skip("on another character")
+    return character, kept
+
+
+def character_key(profile: Profile, name: str) -> str:
+    """One spelling for all the ways to type a character's name."""
+    for character in profile.characters:
+        if fold_words(name) in map(fold_words, character.aliases):
+            return fold_words(character.name)
+    return fold_words(name)
+
+
+def player_of(picks: Picks) -> str:
+    return " / ".join(sorted({pick.name for pick in picks.values()})[:5])
+
+
+def _pick(entry: Entry, wanted: set[str]) -> Pick | str:
+    """The fighter, or why there is none. A surer kind of name is tried before a weaker one."""
+    named: list[Pick] = []
+    for kind in ("code", "name", "tag"):
+        spellings = ((entrant, getattr(entrant, kind)) for entrant in entry.entrants)
+        named = named or [
+            Pick(entrant, name)
+            for entrant, name in spellings
+            if _is_name(name) and fold(name) in wanted
+        ]
+    people = [pick for pick in named if not pick.entrant.cpu]
+    if len(people) == 1 and len(entry.entrants) > 1:
+        return people[0]
+    by_port = [entrant for entrant in entry.entrants if f"p{entrant.port}" in wanted]
+    if len(by_port) == 1:
+        return Pick(by_port[0], _name_for_port(entry, by_port[0]))
+    if len(people) > 1 or by_port:
+        return "where more than one fighter fits the name (ask for one by port)"
+    return ALONE if people else RUN_BY_CPU if named else "without the player"
+
+
+def _name_for_port(entry: Entry, entrant: Entrant) -> str:
+    """A person's name if it would find them, as they may be on another port next time."""
+    found = _pick(entry, {fold(entrant.person)}) if _is_name(entrant.person) else None
+    is_them = isinstance(found, Pick) and found.entrant is entrant
+    return entrant.person if entrant.person and is_them else f"p{entrant.port}"
+
+
+def _is_name(person: str | None) -> TypeGuard[str]:
+    return person is not None and not _PORT.fullmatch(fold(person))
+
+
+def _games_by_person(entries: Iterable[Entry]) -> Counter[str]:
+    games: Counter[str] = Counter()
+    for entry in entries:
+        people = {entrant.person for entrant in entry.entrants if not entrant.cpu}
+        games.update(sorted(filter(_is_name, people)))
+    return games
+
+
+def _regular(library: Library, entries: Sequence[Entry]) -> str:
+    matches = [entry for entry in entries if len(entry.entrants) > 1]
+    if not matches:
+        raise SparringError(f"no game has more than one fighter. {_choices(entries)}")
+    games = _games_by_person(matches)
+    regulars = [name for name, count in games.items() if count >= _NEARLY_EVERY * len(matches)]
+    if len(regulars) != 1:
+        problem = "more than one person is" if regulars else "no named person is"
+        raise SparringError(f"{problem} in nearly every game. {_choices(entries)}")
+    share = f"{games[regulars[0]]:,} of {counted(len(matches), 'game')}"
+    library.listener.note(f"player: {regulars[0]}, who is in {share}; --player picks another")
+    return regulars[0]
+
+
+def _choices(entries: Sequence[Entry]) -> str:
+    games = _games_by_person(entries)
+    ports = Counter(f"p{entrant.port}" for entry in entries for entrant in entry.entrants)
+    shown = [*games.most_common(_CHOICES_SHOWN), *sorted(ports.items())]
+    lines = [f"  {printable(name)} ({counted(count, 'game')})" for name, count in shown]
+    if len(games) > _CHOICES_SHOWN:
+        lines.append(f"  and {len(games) - _CHOICES_SHOWN:,} more, whom `sparring players` lists")
+    return "\n".join(["Choose with --player:", *lines])

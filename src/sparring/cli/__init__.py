@@ -1,0 +1,58 @@
+"""The command line. It only wires options to the public calls, which it imports late."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+import sparring
+from sparring.cli import files, learning, predicting
+from sparring.cli.output import prepare_streams, say
+from sparring.core.errors import SparringError
+
+app = typer.Typer(
+    help="Learn how a person plays a fighting game, from their replays.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (
+    files.players,
+    learning.learn,
+    predicting.evaluate,
+    files.inspect,
+    predicting.decisions,
+    learning.merge,
+    learning.base,
+    files.convert,
+):
+    app.command()(command)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"sparring {sparring.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    prepare_streams()
+    # Sparring shares out the cores itself, and starting BLAS's own threads takes time.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        app(prog_name="sparring")
+    except (SparringError, OSError) as error:  # the latter from a full disk behind standard output
+        say(f"error: {error}")
+        sys.exit(2)

@@ -1,0 +1,68 @@
+"""Commands that look into files."""
+
+from dataclasses import asdict
+from typing import Annotated
+
+from typer import Argument
+
+import sparring
+from sparring.cli.facts import show_facts
+from sparring.cli.options import Game, Json, Output, Paths, Workers
+from sparring.cli.output import show, show_json, show_table
+from sparring.cli.progress import Console
+
+
+def players(
+    paths: Paths, game: Game = None, workers: Workers = None, as_json: Json = False
+) -> None:
+    """List who is in these recordings, on what, and for how long."""
+    with Console() as console:
+        found = sparring.players(paths, game=game, workers=workers, listener=console)
+    if as_json:
+        show_json([asdict(row) for row in found])
+        return
+    header = ("Player", "Character", "Games", "Minutes", "Last played", "Also known as")
+    rows = (
+        (
+            row.player + " (CPU)" * row.cpu,
+            row.character or "",
+            f"{row.games:,}",
+            f"{row.minutes:,.1f}",
+            (row.last_played or "")[:10],
+            ", ".join(row.aliases[:3]) + ", ..." * (len(row.aliases) > 3),
+        )
+        for row in found
+    )
+    show_table([header, *rows], "<<>><<")
+
+
+def inspect(
+    file: Annotated[str, Argument(metavar="FILE", help="A ghost, base, profile or recording.")],
+    as_json: Json = False,
+) -> None:
+    """Describe a ghost, base, profile or recording."""
+    with Console() as console:
+        facts = sparring.inspect(file, listener=console)
+    (show_json if as_json else show_facts)(facts)
+
+
+def convert(
+    path: Annotated[str, Argument(metavar="PATH", help="Recordings, a ghost or a case file.")],
+    output: Output,
+    game: Game = None,
+    workers: Workers = None,
+    as_json: Json = False,
+) -> None:
+    """Write a file in another format, which the name after -o chooses.
+
+    Recordings to .csv: a row per fighter and frame.
+    One recording to .txt or .log: the ghost paper's battle log.
+    A ghost to .txt or .cases: the ghost paper's case file.
+    A case file, with --game, to .ghost: a classic ghost.
+    """
+    with Console() as console:
+        sparring.convert(path, output, game=game, workers=workers, listener=console)
+    if as_json:
+        show_json({"file": output})
+    else:
+        show(f"Wrote {output}")

@@ -1,0 +1,109 @@
+"""Commands that make ghosts and bases."""
+
+from enum import StrEnum
+from typing import Annotated
+
+from typer import Argument, BadParameter, Option
+
+import sparring
+from sparring.cli.facts import summary
+from sparring.cli.options import Character, Game, Json, Output, Paths, Player, Workers
+from sparring.cli.output import show, show_json
+from sparring.cli.progress import Console
+
+
+class Method(StrEnum):
+    habits = "habits"
+    classic = "classic"
+
+
+def learn(
+    paths: Paths,
+    player: Player = None,
+    output: Annotated[
+        str | None, Option("--output", "-o", metavar="FILE", help="The ghost to write.")
+    ] = None,
+    into: Annotated[
+        str | None,
+        Option(metavar="FILE", help="A ghost to add these games to. With -o, it stays as it is."),
+    ] = None,
+    character: Character = None,
+    base: Annotated[
+        str | None,
+        Option(
+            metavar="FILE|none",
+            help="A base, a ghost whose base to use, or none to fit one to these games.",
+            show_default="the game's own",
+        ),
+    ] = None,
+    method: Annotated[
+        Method | None,
+        Option(help="classic is the case-based ghost, as published.", show_default="habits"),
+    ] = None,
+    game: Game = None,
+    workers: Workers = None,
+    as_json: Json = False,
+) -> None:
+    """Learn a player's ghost.
+
+    Unless told, it takes the person in nearly every game, on their most played character.
+    """
+    target = output or into
+    if target is None:
+        raise BadParameter("name the ghost with -o FILE, or add to one with --into FILE")
+    _check_target(target, "ghost")
+    with Console() as console:
+        ghost = sparring.learn(
+            paths,
+            player,
+            character=character,
+            game=game,
+            base=base,
+            method=method.value if method else None,
+            into=into,
+            workers=workers,
+            listener=console,
+        )
+    _save(ghost, target, as_json)
+
+
+def merge(
+    ghosts: Annotated[list[str], Argument(metavar="GHOST...", help="Two ghosts or more.")],
+    output: Output,
+    as_json: Json = False,
+) -> None:
+    """Blend ghosts that have one base and no game in common."""
+    _check_target(output, "ghost")
+    _save(sparring.merge(ghosts), output, as_json)
+
+
+def base(
+    paths: Paths,
+    output: Output,
+    game: Game = None,
+    seed: Annotated[int, Option(metavar="N", min=0, help="The seed of the training.")] = 0,
+    workers: Workers = None,
+    as_json: Json = False,
+) -> None:
+    """Train a base, which says what players in general do, on everyone in these recordings."""
+    _check_target(output, "base")
+    with Console() as console:
+        trained = sparring.train_base(
+            paths, game=game, seed=seed, workers=workers, listener=console
+        )
+    _save(trained, output, as_json)
+
+
+def _check_target(path: str, kind: str) -> None:
+    from sparring.ghost.storage import check_replaceable
+
+    check_replaceable(path, kind)
+
+
+def _save(model: "sparring.Ghost | sparring.Base", path: str, as_json: bool) -> None:
+    sparring.save(model, path)
+    facts = sparring.inspect(model)
+    if as_json:
+        show_json({"file": path, **facts})
+    else:
+        show(f"Wrote {path}: {summary(facts)}")

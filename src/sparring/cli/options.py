@@ -1,0 +1,35 @@
+"""Options that several commands share."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+Paths = Annotated[
+    list[str],
+    Argument(metavar="PATH...", help="Replays or logs: files, folders, .zip, .gz or .xz."),
+]
+Player = Annotated[
+    list[str] | None,
+    Option(
+        "--player",
+        metavar="WHO",
+        help="A connect code, name, tag, or port (p1 to p4). Repeat it for one person's aliases.",
+    ),
+]
+Character = Annotated[
+    str | None, Option("--character", metavar="NAME", help="Use only games on this character.")
+]
+Game = Annotated[
+    str | None,
+    Option(
+        "--game",
+        metavar="PROFILE",
+        help="A built-in profile or a TOML file, for files that do not name their game.",
+    ),
+]
+Output = Annotated[str, Option("--output", "-o", metavar="FILE", help="The file to write.")]
+Workers = Annotated[
+    int | None,
+    Option("--workers", metavar="N", min=1, help="Cores to use.", show_default="all"),
+]
+Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
