@@ -1,0 +1,120 @@
+import csv
+import os
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import sparring
+from sparring.cli import main
+from support import logs, replays
+
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=int(os.environ.get("SPARRING_EXAMPLES", 60)),
+    suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def melee():
+    """The folder of real replays, which is not part of the project."""
+    folder = Path(__file__).parents[2] / "shared" / "melee"
+    if not folder.is_dir():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs the replays in ../shared")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def real_fighters(melee):
+    with (melee / "games.csv").open() as file:
+        return list(csv.DictReader(file))
+
+
+@pytest.fixture(scope="session")
+def games(tmp_path_factory):
+    """Four replays of the scripted player AB#1 on Fox, each against someone else."""
+    folder = tmp_path_factory.mktemp("games")
+    for seed in range(4):
+        (folder / f"{seed}.slp").write_bytes(replays.match(seed, name="Abe"))
+    return sorted(folder.iterdir())
+
+
+@pytest.fixture(scope="session")
+def ghost(games):
+    return sparring.learn(games[:3], "AB#1")
+
+
+@pytest.fixture(scope="session")
+def log_games(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("logs")
+    for seed in range(4):
+        (folder / f"{seed}.txt").write_text(logs.spaced_play(seed))
+    return sorted(folder.iterdir())
+
+
+@pytest.fixture(scope="session")
+def log_base(log_games):
+    return sparring.train_base(log_games[:2], game=logs.PROFILE)
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write_file(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write_file
+
+
+@pytest.fixture
+def saved(tmp_path):
+    """A ghost's or a base's bytes."""
+
+    def as_bytes(model):
+        sparring.save(model, tmp_path / "saved")
+        return (tmp_path / "saved").read_bytes()
+
+    return as_bytes
+
+
+@pytest.fixture
+def heard():
+    class Heard(sparring.Listener):
+        def __init__(self):
+            self.notes, self.warnings, self.steps = [], [], []
+
+        def note(self, message):
+            self.notes.append(message)
+
+        def warn(self, message):
+            self.warnings.append(message)
+
+        def progress(self, task, done, total):
+            self.steps.append((task, done, total))
+
+    return Heard()
+
+
+@pytest.fixture
+def run(capsys, monkeypatch, tmp_path):
+    """Run a command in this process, in a folder of its own."""
+    monkeypatch.chdir(tmp_path)
+
+    def run_command(*arguments, code=0):
+        monkeypatch.setattr(sys, "argv", ["sparring", *map(str, arguments)])
+        with pytest.raises(SystemExit) as exit_info:
+            main()
+        out, err = capsys.readouterr()
+        assert exit_info.value.code == code, err
+        return SimpleNamespace(out=out, err=err)
+
+    return run_command
