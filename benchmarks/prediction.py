@@ -1,0 +1,89 @@
+"""Top-1 and bits on real players' later games, with a base from the other fold alone."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+import sparring
+from benchmarks import peer
+from benchmarks.data import Data, PlayerSet
+from benchmarks.report import Report
+from sparring.measure.prediction import totals
+
+_GAME_COUNTS = (1, 3)
+_OURS = "Base x habits"
+_NO_BASE = "`--base none`"
+_PEER = "LightGBM, own games"
+_BASELINES = {
+    "frequencies": "Move frequencies",
+    "classic": "Classic ghost (the paper's key)",
+    "base": "Base alone",
+}
+_TARGETS = {1: ((0.63, 1.57), (0.65, 1.48)), 3: ((0.645, 1.50), (0.67, 1.40))}
+
+
+def run(data: Data, report: Report) -> None:
+    bases = {fold: _fold_base(data, fold, report) for fold in "ab"}
+    scores = defaultdict(list)
+    for number, player_set in enumerate(data.sets, 1):
+        report.status(f"player set {number} of {len(data.sets)}")
+        for count in _GAME_COUNTS:
+            for model, score in _score_set(player_set, count, bases[player_set.other_fold]):
+                scores[model, count].append((score.top1, score.bits))
+    means = {key: np.mean(values, axis=0) for key, values in scores.items()}
+    report.table(
+        f"Prediction, mean of {len(data.sets)} player sets",
+        ["Model", "Top-1, 1 game", "Bits, 1 game", "Top-1, 3 games", "Bits, 3 games"],
+        [
+            [model, *(cell for count in _GAME_COUNTS for cell in _cells(*means[model, count]))]
+            for model in dict.fromkeys(model for model, _ in scores)
+        ],
+    )
+    for count, (must, aim) in _TARGETS.items():
+        top1, bits = means[_OURS, count]
+        report.target(f"Top-1 after {count}", top1, ">=", must[0], aim[0], "{:.1%}")
+        report.target(f"Bits after {count}", bits, "<=", must[1], aim[1], "{:.3f}")
+    leads = (np.array(scores[_NO_BASE, 3]) - scores[_PEER, 3]) * (100, -1)
+    for unit, lead in zip(("top-1 points", "bits"), leads.T, strict=True):
+        error = lead.std(ddof=1) / np.sqrt(len(lead))
+        name = f"{_NO_BASE} over LightGBM after 3, {unit} (standard error {error:.2f})"
+        report.target(name, lead.mean(), ">=", 0, None, "{:+.2f}")
+
+
+def _cells(top1: float, bits: float) -> tuple[str, str]:
+    return f"{top1:.1%}", f"{bits:.2f}"
+
+
+def _fold_base(data: Data, fold: str, report: Report) -> sparring.Base:
+    path = data.folder / f"{fold}.base"
+    if not path.exists():
+        report.status(f"training the base of fold {fold}")
+        sparring.save(sparring.train_base(data.folder / fold), path)
+    return sparring.load_base(path)
+
+
+def _score_set(
+    player_set: PlayerSet, count: int, base: sparring.Base
+) -> Iterator[tuple[str, sparring.Score]]:
+    learned, tested = player_set.split(count)
+    player = player_set.player
+    ours = _evaluate(sparring.learn(learned, player, base=base), tested)
+    yield from ((_BASELINES[name], ours.baselines[name]) for name in ("frequencies", "classic"))
+
+    model = peer.fit(*peer.table(learned, player), peer.TUNED)
+    features, moves = peer.table(tested, player)
+    assert len(moves) == ours.decisions, "the peer must be tested on the same decisions"
+    yield _PEER, sparring.Score.of(totals(peer.predict(model, features), moves), len(moves))
+
+    unaided = _evaluate(sparring.learn(learned, player, base="none"), tested)
+    yield _NO_BASE, sparring.Score(unaided.top1, unaided.bits)
+    yield _BASELINES["base"], ours.baselines["base"]
+    yield _OURS, sparring.Score(ours.top1, ours.bits)
+
+
+def _evaluate(ghost: sparring.Ghost, tested: tuple[Path, ...]) -> sparring.Evaluation:
+    result = sparring.evaluate(ghost, tested)
+    assert (result.games, result.seen_by_ghost, result.seen_by_base) == (len(tested), 0, 0)
+    return result

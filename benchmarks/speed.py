@@ -1,0 +1,97 @@
+"""Reading and learning on one core, as ratios to a peer in the same run. Linux only."""
+
+import os
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import peppi_py
+
+import sparring
+from benchmarks import peer
+from benchmarks.data import Data
+from benchmarks.report import Report
+
+_REPEATS = 5
+_LEARNED_REPLAYS = 100
+_PEPPI_PANICS = ("3.3.", "3.4.", "3.5.", "3.6.")
+
+
+@contextmanager
+def _one_core() -> Iterator[None]:
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
+
+
+def _median_seconds(*jobs: Callable[[], object], repeats: int = _REPEATS) -> list[float]:
+    """The jobs take turns, so that a slow spell of the machine falls on both."""
+
+    def timed(job: Callable[[], object]) -> float:
+        start = time.perf_counter()
+        job()
+        return time.perf_counter() - start
+
+    with _one_core():
+        rounds = [[timed(job) for job in jobs] for _ in range(repeats)]
+    return [statistics.median(times) for times in zip(*rounds, strict=True)]
+
+
+def reading(data: Data, report: Report) -> None:
+    frames = {
+        recording.file: len(recording)
+        for recording in sparring.recordings(data.replays)
+        if not recording.version.startswith(_PEPPI_PANICS)
+    }
+
+    def read_each(read: Callable[[str], object]) -> Callable[[], object]:
+        return lambda: sum(read(path) is not None for path in frames)
+
+    ours, theirs = _median_seconds(read_each(sparring.read), read_each(peppi_py.read_slippi))
+    total = sum(frames.values())
+    report.table(
+        f"Reading {len(frames)} unpacked replays, {total:,} frames",
+        ["Reader", "Million frames a second"],
+        [["Sparring", f"{total / ours / 1e6:.2f}"], ["peppi-py", f"{total / theirs / 1e6:.2f}"]],
+    )
+    report.target("Reading, against peppi-py", theirs / ours, ">=", 6, 10, "{:.1f}x")
+
+
+def one_characters_games(data: Data) -> list[Path]:
+    """A ghost has one character, and no one person has enough games: take Falco on port 1."""
+    return [
+        Path(recording.file)
+        for recording in sparring.recordings(data.replays)
+        if any((f.port, f.character) == (1, "falco") for f in recording.fighters)
+    ]
+
+
+def learning(data: Data, report: Report) -> None:
+    games = one_characters_games(data)[:_LEARNED_REPLAYS]
+    output = data.folder / "speed.ghost"
+    command = [sys.executable, "-m", "sparring", "learn", *games, "--player", "p1", "-o", output]
+
+    def learn() -> None:
+        subprocess.run(command, check=True, capture_output=True)
+
+    learn()  # warms the caches
+    features, moves = peer.table(games, "p1")
+    ghost = sparring.load_ghost(output)
+    assert (len(ghost.games), ghost.decisions) == (_LEARNED_REPLAYS, len(moves))
+    ours, theirs = _median_seconds(learn, lambda: peer.fit(features, moves, peer.PLAIN), repeats=3)
+    report.table(
+        f"Learning {len(games)} unpacked replays, {len(moves):,} decisions",
+        ["Job", "Seconds"],
+        [
+            ["`sparring learn`, whole process", f"{ours:.2f}"],
+            ["LightGBM, fit alone", f"{theirs:.2f}"],
+        ],
+    )
+    report.target("Learning, against LightGBM", theirs / ours, ">=", 3, 8, "{:.1f}x")
