@@ -6,6 +6,9 @@ from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
+from llvmlite import ir
+from numba.core import cgutils
+from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 Ints: TypeAlias = NDArray[np.integer[Any]]
@@ -27,3 +30,20 @@ def compiled(function: Function) -> Function:
 def inlined(function: Function) -> Function:
     """Compile a step of a per-frame loop into its caller, which saves counting references."""
     return cast(Function, numba.njit(inline="always", error_model="numpy")(function))
+
+
+def _prefetch_instruction(_: Any, array: Any, index: Any) -> tuple[Any, Callable[..., None]]:
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> None:
+        start = context.make_array(array)(context, builder, values[0]).data
+        address = builder.bitcast(builder.gep(start, [values[1]]), cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [address, *map(cgutils.int32_t, (0, 3, 1))])  # read, keep, data
+
+    return numba.void(array, numba.int64), emit
+
+
+prefetch: Callable[[Ints, int], None] = (
+    (lambda *_: None) if numba.config.DISABLE_JIT else intrinsic(_prefetch_instruction)
+)
+"""In compiled code, ask for an element to be brought into the cache. Any index is harmless."""

@@ -1,9 +1,11 @@
 """Reading within a size limit, and writing all or nothing."""
 
 import io
+import mmap
 import os
 import secrets
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -12,7 +14,9 @@ from typing import BinaryIO, TextIO, TypeAlias
 from sparring.core.errors import FileError
 
 AnyPath: TypeAlias = str | os.PathLike[str]
+Content: TypeAlias = bytes | mmap.mmap
 MEGABYTE = 2**20
+_MADV_POPULATE_READ = 22
 HEAD = 8192
 """A file shows its format within this many bytes."""
 
@@ -39,6 +43,20 @@ def read_bytes(path: AnyPath, limit: int) -> bytes:
     if data is None or len(data) > limit:
         raise too_large(path, limit)
     return data
+
+
+def map_file(file: BinaryIO, size: int) -> mmap.mmap | None:
+    """The file without a copy, where the system can load it first and say if that failed.
+
+    Elsewhere a bad disk would kill the process at the first touch, so the caller must read.
+    """
+    if sys.platform == "linux":
+        with suppress(OSError, ValueError):
+            flags = mmap.MAP_PRIVATE | mmap.MAP_POPULATE
+            mapped = mmap.mmap(file.fileno(), size, flags, mmap.PROT_READ)
+            mapped.madvise(_MADV_POPULATE_READ)
+            return mapped
+    return None
 
 
 def check_writable(path: AnyPath) -> None:

@@ -12,7 +12,16 @@ from typing import Any, TypeAlias
 
 from sparring.core import container
 from sparring.core.errors import FileError
-from sparring.core.files import HEAD, MEGABYTE, too_large, unreadable
+from sparring.core.files import (
+    HEAD,
+    MEGABYTE,
+    AnyPath,
+    Content,
+    map_file,
+    read_head,
+    too_large,
+    unreadable,
+)
 from sparring.core.recording import Recording
 from sparring.formats import battle_log
 from sparring.formats.slippi import reader as slippi
@@ -26,7 +35,7 @@ _UNPACKING_ERRORS = (
     EOFError, UnicodeDecodeError,
 )  # fmt: skip
 
-Parser: TypeAlias = Callable[[bytes, str], Recording]
+Parser: TypeAlias = Callable[[Any, str], Recording]
 
 
 def read_source(source: Source) -> Recording:
@@ -45,7 +54,16 @@ def read_source(source: Source) -> Recording:
     return parse(content, source.name)
 
 
-def _read_stream(stream: Any, file: str) -> tuple[Parser, bytes]:
+def is_recording(path: AnyPath) -> bool:
+    """Whether an unpacked recording is there already."""
+    try:
+        _parser_for(read_head(path), "")
+    except FileError:
+        return False
+    return True
+
+
+def _read_stream(stream: Any, file: str) -> tuple[Parser, Content]:
     """Look at the head first, so that a video in a replay folder costs nothing."""
     head = stream.read(HEAD)
     parse = _parser_for(head, file)
@@ -53,6 +71,8 @@ def _read_stream(stream: Any, file: str) -> tuple[Parser, bytes]:
         size = os.fstat(stream.fileno()).st_size
         if size > MAX_RECORDING:
             raise too_large(file, MAX_RECORDING)
+        if parse is slippi.parse_replay and (mapped := map_file(stream, size)):
+            return parse, mapped
         stream.seek(0)
         return parse, stream.read(size)
     content = io.BytesIO()

@@ -1,14 +1,15 @@
 """Which bytes of which event make each column, and the compiled copy that makes them."""
 
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.core.compiled import Ints, compiled
+from sparring.core.compiled import Ints, compiled, prefetch
 from sparring.formats.slippi.events import ITEMS_END, ITEMS_START, EventIndex, read_word
 
-_BLOCK = 256
+_BLOCK = 128
 """Events decoded together: few enough that their bytes stay cached from field to field."""
 
 
@@ -17,15 +18,16 @@ class Field(NamedTuple):
     offset: int
     size: int = 4
     is_float: bool = True
-    mask: int = 0xFFFFFFFF
+    flag: int = 0
+    """The one bit of a byte that is wanted, if any."""
 
 
 def _whole(name: str, offset: int, size: int = 1) -> Field:
-    return Field(name, offset, size, is_float=False, mask=256**size - 1)
+    return Field(name, offset, size, is_float=False)
 
 
 def _flag(name: str, offset: int, bit: int) -> Field:
-    return Field(name, offset, 1, is_float=False, mask=bit)
+    return Field(name, offset, 1, is_float=False, flag=bit)
 
 
 POST_FRAME_FIELDS = (
@@ -68,42 +70,74 @@ ITEM_FIELDS = (
 
 
 def decode_columns(
-    data: Ints, offsets: Ints, event_size: int, fields: tuple[Field, ...]
+    data: Ints, offsets: Ints, event_size: int, fields: tuple[Field, ...], words: Ints
 ) -> dict[str, NDArray[Any]]:
-    """A column for each field that this version's event is long enough to hold."""
+    """A column, in a row of `words`, for each field that this version's event holds."""
+    places, layout = _layout(fields, int(event_size))
+    _decode(data, offsets, layout, words)
+    views = words, words.view(np.float32)
+    return {name: views[is_float][row] for name, is_float, row in places}
+
+
+@lru_cache(maxsize=64)
+def _layout(fields: tuple[Field, ...], event_size: int) -> tuple[list[tuple[str, bool, int]], Ints]:
+    """Where each field that fits comes out, and its offset, size and flag."""
     known = [field for field in fields if field.offset + field.size <= event_size]
-    # Reading the word that ends with the field never runs past the event.
-    layout = [
-        (field.offset + field.size - 4, field.mask, (field.mask & -field.mask).bit_length() - 1)
-        for field in known
-    ]
-    words = np.empty((len(known), len(offsets)), np.uint32)
-    _decode(data, np.ascontiguousarray(offsets), np.array(layout, np.int64).reshape(-1, 3), words)
-    return {
-        field.name: column.view(np.float32 if field.is_float else np.int32)
-        for field, column in zip(known, words, strict=True)
-    }
+    places = [(field.name, field.is_float, row) for row, field in enumerate(known)]
+    return places, np.array([(f.offset, f.size, f.flag) for f in known], np.uint32).reshape(-1, 3)
 
 
 def decode_projectiles(data: Ints, index: EventIndex, event_size: int) -> dict[str, NDArray[Any]]:
-    starts = index.frames[:, ITEMS_START]
-    counts = index.frames[:, ITEMS_END] - starts
-    rows = np.repeat(np.arange(len(counts), dtype=np.int32), counts)
-    nth_in_frame = np.arange(len(rows)) - (np.cumsum(counts) - counts)[rows]
-    offsets = index.items[starts[rows] + nth_in_frame]
-    columns = {"row": rows, **decode_columns(data, offsets, event_size, ITEM_FIELDS)}
+    rows, offsets = _kept_items(index.frames[ITEMS_START], index.frames[ITEMS_END], index.items)
+    words = np.empty((len(ITEM_FIELDS), len(rows)), np.int32)
+    columns = {"row": rows, **decode_columns(data, offsets, event_size, ITEM_FIELDS, words)}
     if "owner" in columns:
         columns["owner"] = (columns["owner"] + 1) & 0xFF  # index to port, and -1 to nobody
     return columns
 
 
 @compiled
+def _kept_items(starts: Ints, ends: Ints, items: Ints) -> tuple[Ints, Ints]:
+    """The row and offset of each item event in a frame's last copy."""
+    rows, offsets = np.empty(len(items), np.int32), np.empty(len(items), np.int32)
+    count = 0
+    for row in range(len(starts)):
+        for item in range(starts[row], ends[row]):
+            rows[count], offsets[count] = row, items[item]
+            count += 1
+    return rows[:count].copy(), offsets[:count]
+
+
+@compiled
 def _decode(data: Ints, offsets: Ints, layout: Ints, words: Ints) -> None:
+    """An offset of 0 stands for no event, and gives zeros."""
+    block = np.empty(_BLOCK, np.uint32)
     for first in range(0, len(offsets), _BLOCK):
-        block = offsets[first : first + _BLOCK]
+        count, absent = min(_BLOCK, len(offsets) - first), 0
+        for row in range(count):
+            block[row] = offsets[np.uint64(first + row)]
+            absent += block[row] == 0
         for field in range(len(layout)):
-            start, mask, shift = layout[field, 0], layout[field, 1], layout[field, 2]
-            column = words[field, first : first + _BLOCK]
-            for row in range(len(block)):
-                offset = block[row]
-                column[row] = (read_word(data, offset + start) & mask) >> shift if offset else 0
+            shifted, size, flag = data[layout[field, 0] :], layout[field, 1], layout[field, 2]
+            column = words[field, first : first + count]
+            # While this block is decoded, the next is fetched, a few events with each field.
+            share = _BLOCK // len(layout) + 1
+            ahead = first + _BLOCK + field * share
+            for offset in offsets[ahead : ahead + share]:
+                prefetch(data, offset + 8)
+                prefetch(data, offset + layout[-1, 0])
+            if size == 4:
+                for row in range(count):
+                    column[row] = read_word(shifted, block[row])
+            elif size == 2:
+                for row in range(count):
+                    column[row] = shifted[block[row]] << 8 | shifted[block[row] + np.uint32(1)]
+            elif flag:
+                for row in range(count):
+                    column[row] = shifted[block[row]] & flag != 0
+            else:
+                for row in range(count):
+                    column[row] = shifted[block[row]]
+            if absent:
+                for row in range(count):
+                    column[row] *= block[row] != 0

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sparring.core.compiled import Ints, compiled, inlined
+from sparring.core.compiled import Ints, compiled, inlined, prefetch
 
 EVENT_SIZES, GAME_START, PRE_FRAME, POST_FRAME, GAME_END = 0x35, 0x36, 0x37, 0x38, 0x39
 FRAME_START, ITEM, BOOKEND = 0x3A, 0x3B, 0x3C
@@ -13,9 +13,10 @@ PORTS = 4
 SMALLEST_EVENTS = {PRE_FRAME: 7, POST_FRAME: 0x22, FRAME_START: 5, ITEM: 0x1C, BOOKEND: 5}
 """The sizes, command byte included, below which an event lacks what must be read from it."""
 
-# A row of the index has each port's pre-frame event, each port's post-frame event, and the range
-# of the frame's items. Offset 0 is the file's header, so it stands for "none".
+# For each frame, the index has each port's pre-frame event, each port's post-frame event, and the
+# range of its items. Offset 0 is the file's header, so it stands for "none".
 PRE_SLOT, POST_SLOT, ITEMS_START, ITEMS_END, _SLOTS = 0, PORTS, 2 * PORTS, 2 * PORTS + 1, 10
+_CLEARED_AT_ONCE = 512
 _LONGEST_GAP = 600
 """A frame number further ahead than this is damage, not a dropped frame."""
 
@@ -35,10 +36,10 @@ class EventIndex(NamedTuple):
 def index_events(data: Ints, start: int, end: int, sizes: Ints) -> EventIndex:
     """Index `data[start:end]`, up to the first event that is cut off or makes no sense."""
     most_rows = (end - start) // (sizes[PRE_FRAME] + sizes[POST_FRAME]) + _LONGEST_GAP
-    frames = np.zeros((most_rows, _SLOTS), np.int32)
+    frames = np.empty((_SLOTS, most_rows), np.int32)
     items = np.empty((end - start) // sizes[ITEM] if sizes[ITEM] else 0, np.int32)
     rows, stop, whole, ended = _walk(data, start, end, sizes, frames, items)
-    return EventIndex(frames[:rows], items, stop, whole, ended)
+    return EventIndex(frames[:, :rows], items, stop, whole, ended)
 
 
 @inlined
@@ -59,41 +60,57 @@ def _walk(
 ) -> tuple[int, int, int, bool]:
     rows, item_count, ended = 0, 0, False
     at = whole = start
-    current, owed = -1, 0
+    current, owed, cleared = -1, 0, 0
+    pre_size, post_size, has_bookends = sizes[PRE_FRAME], sizes[POST_FRAME], sizes[BOOKEND] > 0
     while at < end:
-        event = data[at]
+        event = data[np.uint64(at)]
         size = sizes[event]
+        prefetch(data, at + 2048)
         if size == 0 or at + size > end:
             break
-        if event == GAME_END:
-            ended = True
-        elif PRE_FRAME <= event <= BOOKEND:
-            row = int(np.int32(read_word(data, at + 1))) - FIRST_FRAME
-            if not 0 <= row < min(len(frames), rows + _LONGEST_GAP):
+        if not PRE_FRAME <= event <= BOOKEND or event == GAME_END:
+            ended |= event == GAME_END
+            at += size
+            continue
+        number = int(np.int32(read_word(data, at + 1))) - FIRST_FRAME
+        row = np.uint64(number)
+        if number != current or event == FRAME_START or current < 0:
+            if not 0 <= number < min(frames.shape[1], rows + _LONGEST_GAP):
                 break
-            if row != current or event == FRAME_START:
-                # Rollback plays a frame again, and its first copy must leave nothing behind.
-                if event == FRAME_START:
-                    frames[row, :] = 0
-                frames[row, ITEMS_START] = frames[row, ITEMS_END] = item_count
-                current, owed = row, 0
-            if event == ITEM:
-                items[item_count] = at
-                item_count += 1
-                frames[row, ITEMS_END] = item_count
-            elif event == BOOKEND:
-                whole = at + size
-            elif event != FRAME_START:
-                port, is_follower = data[at + 5], data[at + 6]
-                if port >= PORTS:
-                    break
+            while cleared <= number:  # far fewer rows are used than there is room for
+                frames[:, cleared : cleared + _CLEARED_AT_ONCE] = 0
+                cleared += _CLEARED_AT_ONCE
+            # Rollback plays a frame again, and its first copy must leave nothing behind.
+            if event == FRAME_START:
+                for slot in range(ITEMS_START):
+                    frames[slot, row] = 0
+            frames[ITEMS_START, row] = frames[ITEMS_END, row] = item_count
+            current, owed = number, 0
+        # A size that is known from the branch lets the processor run on before the byte arrives.
+        if event <= POST_FRAME:
+            port, is_follower = data[np.uint64(at + 5)], data[np.uint64(at + 6)]
+            if port >= PORTS:
+                break
+            if event == PRE_FRAME:
                 if not is_follower:
-                    frames[row, port + (PRE_SLOT if event == PRE_FRAME else POST_SLOT)] = at
-                owed += 1 if event == PRE_FRAME else -1
-                if event == POST_FRAME:
-                    rows = max(rows, row + 1)
-                    # Before bookends, a frame ends when each pre-frame event has its answer.
-                    if owed <= 0 and sizes[BOOKEND] == 0:
-                        whole = at + size
+                    frames[PRE_SLOT + port, row] = at
+                owed += 1
+                at += pre_size
+                continue
+            if not is_follower:
+                frames[POST_SLOT + port, row] = at
+            owed -= 1
+            rows = max(rows, number + 1)
+            at += post_size
+            # Before bookends, a frame ends when each pre-frame event has its answer.
+            if owed <= 0 and not has_bookends:
+                whole = at
+            continue
+        if event == ITEM:
+            items[np.uint64(item_count)] = at
+            item_count += 1
+            frames[ITEMS_END, row] = item_count
         at += size
+        if event == BOOKEND:
+            whole = at
     return rows, at, whole, ended

@@ -1,9 +1,11 @@
 """A replay's bytes to a recording."""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from sparring.core.compiled import Ints
+from sparring.core.compiled import Floats, Ints, compiled
 from sparring.core.errors import FileError
+from sparring.core.files import Content
 from sparring.core.recording import Fighter, Recording, fingerprint
 from sparring.formats.slippi import events
 from sparring.formats.slippi.columns import (
@@ -22,7 +24,7 @@ _OPENING_ROWS = 1200
 """The fingerprint covers only the opening, as copies of one match can stop at different frames."""
 
 
-def parse_replay(content: bytes, file: str) -> Recording:
+def parse_replay(content: Content, file: str) -> Recording:
     sizes, start = _event_sizes(content, file)
     data = np.frombuffer(content, np.uint8)
     # The length is 0 until the game ends and the writer goes back to fill it in.
@@ -46,10 +48,19 @@ def parse_replay(content: bytes, file: str) -> Recording:
         metadata = None
         warnings.append(f"its metadata is unreadable ({error}), so names may be missing")
     setup = Setup(content[start:first_event], metadata)
-    fighters = tuple(filter(None, (_fighter(data, index, sizes, setup, i) for i in range(4))))
+    slots = [n for n in range(events.PORTS) if np.count_nonzero(index.frames[events.POST_SLOT + n])]
+    # The allocator keeps one large block for the next file. Several it returns to the system.
+    field_count = len(POST_FRAME_FIELDS) + len(PRE_FRAME_FIELDS)
+    block = np.empty((len(slots), field_count, index.frames.shape[1]), np.int32)
+    fighters = tuple(
+        _fighter(data, index, sizes, setup, slot, words)
+        for slot, words in zip(slots, block, strict=True)
+    )
     if not fighters:
         raise FileError(file, "a replay with no frames", place=f"byte {stop}")
-    frames = np.arange(len(index.frames), dtype=np.int32) + events.FIRST_FRAME
+    frames = np.arange(
+        events.FIRST_FRAME, events.FIRST_FRAME + index.frames.shape[1], dtype=np.int32
+    )
     if not finished:
         ran_out = stop == len(content) or stop + sizes[content[stop]] > len(content)
         what = "cut off" if ran_out else "damaged"
@@ -69,7 +80,7 @@ def parse_replay(content: bytes, file: str) -> Recording:
     )
 
 
-def _event_sizes(content: bytes, file: str) -> tuple[Ints, int]:
+def _event_sizes(content: Content, file: str) -> tuple[Ints, int]:
     """Each event's size with its command byte, 0 if unknown, and where the first event starts."""
     place = f"byte {_EVENTS_START}"
     head = content[_EVENTS_START : _EVENTS_START + 257]
@@ -86,24 +97,35 @@ def _event_sizes(content: bytes, file: str) -> tuple[Ints, int]:
     return sizes, _EVENTS_START + 1 + head[1]
 
 
-def _fighter(data: Ints, index: EventIndex, sizes: Ints, setup: Setup, slot: int) -> Fighter | None:
-    posts = index.frames[:, events.POST_SLOT + slot]
-    present = posts != 0
-    if not present.any():
-        return None
-    pres = index.frames[:, events.PRE_SLOT + slot]
-    columns = decode_columns(data, posts, sizes[events.POST_FRAME], POST_FRAME_FIELDS)
+def _fighter(
+    data: Ints, index: EventIndex, sizes: Ints, setup: Setup, slot: int, words: Ints
+) -> Fighter:
+    posts, pres = index.frames[events.POST_SLOT + slot], index.frames[events.PRE_SLOT + slot]
+    columns = decode_columns(data, posts, sizes[events.POST_FRAME], POST_FRAME_FIELDS, words)
+    rest = words[len(POST_FRAME_FIELDS) :]
     if "hitstun" in columns:  # in other states, the game keeps other things in this place
-        columns["hitstun"][columns["in_hitstun"] == 0] = 0
-    characters = columns["character"][present]
-    changed = characters.min() != characters.max()
+        _zero_unless(columns["hitstun"], columns["in_hitstun"])
+    present, character = _presence(posts, columns["character"])
     return Fighter(
         port=slot + 1,
         present=present,
         columns=columns,
-        inputs=decode_columns(data, pres, sizes[events.PRE_FRAME], PRE_FRAME_FIELDS),
-        character=character_name(
-            int(np.bincount(characters).argmax() if changed else characters[0])
-        ),
+        inputs=decode_columns(data, pres, sizes[events.PRE_FRAME], PRE_FRAME_FIELDS, rest),
+        character=character_name(character),
         **setup.entrant(slot),
     )
+
+
+@compiled
+def _zero_unless(column: Floats, flags: Ints) -> None:
+    for row in range(len(column)):
+        column[row] = column[row] if flags[row] else 0
+
+
+@compiled
+def _presence(posts: Ints, characters: Ints) -> tuple[NDArray[np.bool_], int]:
+    """The frames that the fighter is in, and the character that they are for most of them."""
+    frames = np.zeros((4, 256), np.int32)  # four tallies, so that no count waits for the last
+    for row in range(len(posts)):
+        frames[row & 3, np.uint8(characters[row])] += posts[row] != 0
+    return posts != 0, int(frames.sum(axis=0).argmax())

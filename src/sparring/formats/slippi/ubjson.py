@@ -5,55 +5,60 @@ from typing import Any
 
 MAX_DEPTH = 16
 _NUMBERS = {
-    marker.encode(): struct.Struct(">" + code)
+    ord(marker): struct.Struct(">" + code)
     for marker, code in zip("iUIlLdD", "bBhiqfd", strict=True)
 }
-_LITERALS = {b"Z": None, b"T": True, b"F": False}
+_LITERALS = {ord("Z"): None, ord("T"): True, ord("F"): False}
+_BYTE, _STRING, _LIST, _LIST_END, _OBJECT, _OBJECT_END = b"US[]{}"
 
 
 def parse(data: bytes) -> Any:
     """The value at the start of `data`. Raises ValueError if there is none."""
-    parser = _Parser(data)
-    return parser.value(parser.take(1), 0)
+    try:
+        return _value(data, 0, 0)[0]
+    except (IndexError, struct.error):
+        raise ValueError("it is cut off") from None
 
 
-class _Parser:
-    def __init__(self, data: bytes) -> None:
-        self.data, self.position = data, 0
+# Each of these takes a position, and returns what is there and the position after it.
 
-    def take(self, count: int) -> bytes:
-        if not 0 <= count <= len(self.data) - self.position:
-            raise ValueError("it is cut off")
-        self.position += count
-        return self.data[self.position - count : self.position]
 
-    def number(self, marker: bytes) -> Any:
-        if marker not in _NUMBERS:
-            raise ValueError(f"unknown type {marker!r}")
-        return _NUMBERS[marker].unpack(self.take(_NUMBERS[marker].size))[0]
+def _value(data: bytes, at: int, depth: int) -> tuple[Any, int]:
+    if depth > MAX_DEPTH:
+        raise ValueError("it is nested too deeply")
+    marker = data[at]
+    if marker == _STRING:
+        return _string(data, at + 1)
+    if marker == _OBJECT:
+        at, entries = at + 1, {}
+        while data[at] != _OBJECT_END:
+            key, at = _string(data, at)
+            entries[key], at = _value(data, at, depth + 1)
+        return entries, at + 1
+    if marker == _LIST:
+        at, items = at + 1, []
+        while data[at] != _LIST_END:
+            item, at = _value(data, at, depth + 1)
+            items.append(item)
+        return items, at + 1
+    return (_LITERALS[marker], at + 1) if marker in _LITERALS else _number(data, at)
 
-    def string(self, length_marker: bytes) -> str:
-        length = self.number(length_marker)
-        if not isinstance(length, int):
-            raise ValueError("a length is not a whole number")
-        text = self.take(length)
-        try:
-            return text.decode()
-        except UnicodeDecodeError:
-            return text.decode("cp932", "replace")
 
-    def value(self, marker: bytes, depth: int) -> Any:
-        if depth > MAX_DEPTH:
-            raise ValueError("it is nested too deeply")
-        if marker in _LITERALS:
-            return _LITERALS[marker]
-        if marker == b"S":
-            return self.string(self.take(1))
-        if marker == b"[":
-            return [self.value(item, depth + 1) for item in iter(lambda: self.take(1), b"]")]
-        if marker == b"{":
-            return {
-                self.string(key): self.value(self.take(1), depth + 1)
-                for key in iter(lambda: self.take(1), b"}")
-            }
-        return self.number(marker)
+def _number(data: bytes, at: int) -> tuple[Any, int]:
+    if data[at] not in _NUMBERS:
+        raise ValueError(f"unknown type {data[at : at + 1]!r}")
+    kind = _NUMBERS[data[at]]
+    return kind.unpack_from(data, at + 1)[0], at + 1 + kind.size
+
+
+def _string(data: bytes, at: int) -> tuple[str, int]:
+    length, at = (data[at + 1], at + 2) if data[at] == _BYTE else _number(data, at)
+    if not isinstance(length, int):
+        raise ValueError("a length is not a whole number")
+    if not 0 <= length <= len(data) - at:
+        raise ValueError("it is cut off")
+    text = data[at : at + length]
+    try:
+        return text.decode(), at + length
+    except UnicodeDecodeError:
+        return text.decode("cp932", "replace"), at + length
