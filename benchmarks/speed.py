@@ -78,8 +78,10 @@ def learning(data: Data, report: Report) -> None:
     output = data.folder / "speed.ghost"
     command = [sys.executable, "-m", "sparring", "learn", *games, "--player", "p1", "-o", output]
 
+    environment = {**os.environ, "PYTHONDONTWRITEBYTECODE": ""}  # or the cache cannot get warm
+
     def learn() -> None:
-        subprocess.run(command, check=True, capture_output=True)
+        subprocess.run(command, check=True, capture_output=True, env=environment)
 
     learn()  # warms the caches
     features, moves = peer.table(games, "p1")

@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -25,6 +26,7 @@ def test_the_main_job(run, games):
     assert result["bits"] == sparring.evaluate("fox.ghost", games[3]).bits
     assert list(result["baselines"]) == ["base", "classic", "frequencies"]
     assert "move is stand" in run("inspect", "fox.ghost").out
+    assert "\\n" not in run("inspect", "fox.ghost").out + run("evaluate", "fox.ghost", games[3]).out
 
 
 def test_into_and_merge_write_the_same_file(run, games, tmp_path):
@@ -87,6 +89,7 @@ def test_users_text_stays_text(run, write):
         ("convert a.slp -o a.xlsx", "must end in"),
         ("convert a.slp -o a.ghost", "not a case file"),
         ("convert notes.txt -o notes.txt", "both what is read"),
+        ("convert notes.txt -o a.slp", "it is a recording"),
     ],
 )
 def test_bad_input_exits_with_2_and_one_message(run, write, tmp_path, arguments, message):
@@ -95,6 +98,19 @@ def test_bad_input_exits_with_2_and_one_message(run, write, tmp_path, arguments,
     assert (result.out, result.err.count("error: ")) == ("", 1)
     assert message in result.err
     assert set(tmp_path.iterdir()) == files
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+def test_a_full_disk_behind_the_results_is_one_message():
+    with Path("/dev/full").open("w") as full:
+        result = subprocess.run(
+            [*COMMAND, "--version"],
+            stdout=full,
+            stderr=subprocess.PIPE,
+            text=True,
+            env={**os.environ, "PYTHONUNBUFFERED": ""},
+        )
+    assert (result.returncode, result.stderr.count("\n")) == (2, 1)
 
 
 def test_help_imports_nothing_heavy():

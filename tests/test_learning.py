@@ -146,3 +146,11 @@ def test_a_ghost_of_another_game_is_refused(games, log_games):
     ghost = sparring.learn(log_games[0], "p1", game=logs.PROFILE, method="classic")
     with pytest.raises(SparringError, match="no recording is of the game battle_log"):
         sparring.evaluate(ghost, games)
+
+
+def test_a_ghost_from_a_case_file_is_not_merged_with_itself(ghost, tmp_path):
+    sparring.save(ghost, tmp_path / "a.ghost")
+    sparring.convert(tmp_path / "a.ghost", tmp_path / "a.cases")
+    sparring.convert(tmp_path / "a.cases", tmp_path / "b.ghost", game="melee")
+    with pytest.raises(SparringError, match="the same cases"):
+        sparring.merge([tmp_path / "b.ghost"] * 2)

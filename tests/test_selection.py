@@ -109,3 +109,29 @@ def test_players_counts_each_game_once(games, write):
     )
     assert first.minutes == sum(len(game) for game in sparring.recordings(games)) / 3600
     assert [(other.character, other.games) for other in others] == [("marth", 1)] * 4
+
+
+def test_a_ghost_known_only_by_port_takes_no_named_stranger_on_that_port(games, write):
+    nameless = [write(f"{seed}.slp", match(seed, "", "")) for seed in (8, 9)]
+    ghost = learn(nameless[0], "p1")
+    assert len(learn([nameless[1], games[0]], into=ghost).games) == 2
+    assert len(learn(games[0], "p1", into=ghost).games) == 2
+    with pytest.raises(SparringError, match="with no names in it"):
+        learn(write("a.slp", replay([Side(play(1), 1), Side(play(1), 2)])), "AB#1")
+
+
+def test_an_alias_that_finds_nothing_is_pointed_out(games, heard):
+    learn(games, ["AB#1", "Abe", "AB#2"], listener=heard)
+    assert [note for note in heard.notes if "under the name" in note] == [
+        "no game was found under the name AB#2"
+    ]
+
+
+def test_a_log_of_a_replay_names_its_character_and_one_of_another_game_is_pointed_out(
+    games, log_games, tmp_path, heard
+):
+    sparring.convert(games[0], tmp_path / "a.txt")
+    assert learn(tmp_path / "a.txt", "p1", game="melee", listener=heard).character == "fox"
+    assert not heard.warnings
+    list(sparring.decisions(log_games[0], "p1", game="melee", listener=heard))
+    assert "lacks fields of the game melee: airborne" in heard.warnings[0]

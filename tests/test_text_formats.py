@@ -55,6 +55,7 @@ def test_a_log_is_written_as_it_was_read(spans):
         CLEAN.replace("\n", "\r\n").encode("utf-16"),
         CLEAN.replace("\n", "\r").encode(),
         CLEAN.upper().encode(),
+        CLEAN.replace(",", " ").encode(),
         CLEAN.rstrip().encode(),
         CLEAN.replace(",", " , ").replace("=", " = ").replace("\n", " \n\n").encode(),
         CLEAN.replace(",", ";").replace("Y=40", "Y=40,0").encode(),
@@ -81,6 +82,7 @@ def test_skipped_frames_are_reported():
     ("old", "new", "message"),
     [
         ("X=270", "X=far", "line 3: .*X is not a number"),
+        ("X=270", "X=1,270", "line 3: .*thousands or decimals"),
         ("X=270", "X=1e30", "line 3: .*X is out of range"),
         ("Ani=016,", "", "line 8: .*Ani is missing"),
         ("Ani=016", "Ani=1.5", "line 8: .*not a whole number"),

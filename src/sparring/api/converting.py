@@ -11,9 +11,11 @@ from sparring.core.listener import Listener
 from sparring.core.text import csv_text
 from sparring.formats.battle_log import log_lines
 from sparring.formats.case_file import MAX_CASE_FILE, case_lines, looks_like_cases, parse_cases
+from sparring.formats.reading import is_recording
 from sparring.formats.table import column_names, table_rows
 from sparring.ghost.classic import Cases
 from sparring.ghost.ghost import Ghost
+from sparring.ghost.habits import MAX_DECISIONS
 from sparring.ghost.storage import is_saved_model, load_ghost, save
 from sparring.profiles.loading import load_profile
 
@@ -41,6 +43,8 @@ def convert(
     if same_file(path, output):
         raise SparringError(f"{output} is both what is read and what is written")
     suffix = Path(output).suffix.lower()
+    if is_recording(output):
+        raise FileError(output, "not replaced", "it is a recording; delete it first if you mean to")
     if suffix == ".csv":
         _write_table(path, output, workers, listener)
     elif suffix == ".ghost":
@@ -67,7 +71,10 @@ def _read_cases(path: AnyPath, game: AnyPath | None) -> Ghost:
             f"{path} does not say which game it is of: give its profile with --game"
         )
     profile = load_profile(game)
-    cases = Cases.from_table(profile, parse_cases(content, str(path), profile.choices))
+    table = parse_cases(content, str(path), profile.choices)
+    if sum(sum(ratios.values()) for ratios in table.values()) > MAX_DECISIONS:
+        raise FileError(path, "too large", f"its ratios come to over {MAX_DECISIONS:,}")
+    cases = Cases.from_table(profile, table)
     return Ghost(player=(), character=None, games=(), cases=cases, habits=None)
 
 

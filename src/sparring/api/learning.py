@@ -1,6 +1,7 @@
 """Making ghosts."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Literal, get_args
 
 from sparring.api.bases import fit_base
@@ -8,7 +9,6 @@ from sparring.api.library import Entry, Library, Paths
 from sparring.api.selection import (
     Picks,
     Who,
-    as_names,
     character_key,
     of_one_game,
     pick_character,
@@ -71,14 +71,15 @@ def learn(
 
     with Library(paths, workers, listener) as library:
         profile, entries = of_one_game(library, library.distinct(library.survey()), profile)
-        names = as_names(player) or (ghost.player if ghost else ())
-        picks = pick_player(library, entries, names)
+        picks = pick_player(library, entries, player, ghost.player if ghost else ())
         character, picks = pick_character(library, picks, profile, character)
         if ghost is None:
             if method != "classic" and given_base is None:
                 given_base = _default_base(library, picks, profile, fit=base == "none")
             ghost = blank_ghost(profile, given_base, character)
-        learned = _learn_games(library, picks, ghost)
+        elif base == "none" and ghost.base:
+            library.listener.note("--into keeps the ghost's base, so none is fitted")
+        learned = _learn_games(library, picks, replace(ghost, character=character))
         if not learned.decisions:
             raise library.nothing_left(f"{player_of(picks)} makes no decision to learn from")
     return learned
@@ -86,7 +87,7 @@ def learn(
 
 def merge(ghosts: Iterable[Ghost | AnyPath]) -> Ghost:
     """One ghost that has learned all their games. They need one base, and no game in common."""
-    given = list(ghosts)
+    given = [ghosts] if isinstance(ghosts, str) else list(ghosts)
     if len(given) < 2:
         raise SparringError("merging takes two ghosts or more")
     labels = [f"ghost {n}" if isinstance(g, Ghost) else str(g) for n, g in enumerate(given, 1)]

@@ -6,10 +6,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self, TypeAlias, TypeVar
 
+import numpy as np
+
 from sparring.core.errors import FileError, SparringError
 from sparring.core.files import AnyPath
 from sparring.core.listener import Listener
 from sparring.core.parallel import ordered_map, worker_count
+from sparring.core.program import MISSING
 from sparring.core.recording import Fighter, Recording
 from sparring.core.text import counted
 from sparring.formats.reading import read_source
@@ -33,12 +36,19 @@ class Entrant:
     name: str | None
     tag: str | None
     cpu: bool
+    character_id: int = MISSING
+    """Where a source numbers its characters but has no names for them, which a profile has."""
 
     @classmethod
     def of(cls, fighter: Fighter) -> Self:
-        return cls(
-            fighter.port, fighter.character, fighter.code, fighter.name, fighter.tag, fighter.cpu
-        )
+        number = MISSING
+        if fighter.character is None and "character" in fighter.columns:
+            numbers, frames = np.unique(
+                fighter.columns["character"][fighter.present], return_counts=True
+            )
+            number = int(numbers[frames.argmax()])
+        names = fighter.code, fighter.name, fighter.tag
+        return cls(fighter.port, fighter.character, *names, fighter.cpu, number)
 
     @property
     def person(self) -> str | None:
@@ -56,6 +66,7 @@ class Entry:
     game: str | None
     date: str | None
     entrants: tuple[Entrant, ...]
+    columns: frozenset[str]
 
 
 def as_list(paths: Paths) -> list[AnyPath]:
@@ -122,6 +133,7 @@ class Library:
                 recording.game,
                 recording.date,
                 entrants,
+                frozenset(name for fighter in recording.fighters for name in fighter.columns),
             )
             entries.append(entry)
             room -= len(recording) * len(entrants)

@@ -10,7 +10,6 @@ from sparring.api.library import Entry, Library, Paths
 from sparring.api.selection import (
     Picks,
     Who,
-    as_names,
     of_one_game,
     pick_character,
     pick_player,
@@ -61,7 +60,7 @@ def decisions(
     profile = _profile(game, model)
     with Library(paths, workers, listener) as library:
         profile, entries = of_one_game(library, library.survey(), profile)
-        picks = pick_player(library, entries, as_names(player) or (model.player if model else ()))
+        picks = pick_player(library, entries, player, model.player if model else ())
         if character is not None:
             _, picks = pick_character(library, picks, profile, character)
         observer = Observer(profile)
@@ -88,11 +87,8 @@ def evaluate(
     profile = _profile(game, model)
     with Library(paths, workers, listener) as library:
         profile, entries = of_one_game(library, library.distinct(library.survey()), profile)
-        picks = pick_player(library, entries, as_names(player) or model.player)
-        played = {pick.entrant.character for pick in picks.values()}
-        if character is None and model.character in played:
-            character = model.character
-        character, picks = pick_character(library, picks, profile, character)
+        picks = pick_player(library, entries, player, model.player)
+        character, picks = pick_character(library, picks, profile, character, model.character)
         observer = Observer(profile)
 
         def score(entry: Entry, recording: Recording) -> tuple[int, dict[str, Floats]]:

@@ -8,8 +8,8 @@ from typing import TypeAlias, TypeGuard
 
 from sparring.api.library import Entrant, Entry, Library
 from sparring.core.errors import SparringError
-from sparring.core.profile import Profile
-from sparring.core.text import counted, fold, fold_words, printable, suggestion
+from sparring.core.profile import PROJECTILE_FIELDS, Profile
+from sparring.core.text import counted, fold, fold_words, printable, some_of, suggestion
 from sparring.profiles.loading import load_profile
 
 Who: TypeAlias = str | Iterable[str] | None
@@ -54,16 +54,35 @@ def of_one_game(
     kept = [entry for entry in entries if entry.game in fitting]
     if not kept:
         raise library.nothing_left(f"no recording is of the game {profile.name}")
+    _warn_of_missing_fields(library, kept, profile)
     return profile, kept
 
 
-def pick_player(library: Library, entries: Sequence[Entry], names: Sequence[str]) -> Picks:
-    """One fighter in each entry that has the player. With no names, the regular is taken."""
-    names = names or [_regular(library, entries)]
+def _warn_of_missing_fields(library: Library, entries: Sequence[Entry], profile: Profile) -> None:
+    """A log that does not name its game may be of another, and would be learned as noise."""
+    declared = {name for name, _ in profile.fields[2:]} - PROJECTILE_FIELDS.keys()
+    lacking = [entry for entry in entries if not entry.game and declared - entry.columns]
+    if lacking:
+        missing = ", ".join(sorted(declared - lacking[0].columns))
+        others = f" (and {counted(len(lacking) - 1, 'other file')})" if lacking[1:] else ""
+        library.listener.warn(
+            f"{lacking[0].source.name}{others} lacks fields of the game {profile.name}: {missing}"
+        )
+
+
+def pick_player(
+    library: Library, entries: Sequence[Entry], player: Who, owner: Sequence[str] = ()
+) -> Picks:
+    """One fighter in each entry that has the player: by default `owner`, or else the regular."""
+    asked = as_names(player)
+    names = asked or owner or [_regular(library, entries)]
     wanted = {fold(name) for name in names}
     picks = {}
     for entry in entries:
         pick = _pick(entry, wanted)
+        # The port that a ghost's owner once had says nothing of a named person who has it now.
+        if not asked and isinstance(pick, Pick) and not _is_owner(pick, wanted):
+            pick = "without the player"
         if isinstance(pick, Pick):
             picks[entry] = pick
         else:
@@ -73,28 +92,38 @@ def pick_player(library: Library, entries: Sequence[Entry], names: Sequence[str]
         hint = "" if wanted & {*map(fold, people)} else suggestion(names[0], people)
         problem = f"found no game of {' or '.join(names)}"
         raise library.nothing_left(problem, f"{hint or '.'} {_choices(entries)}")
+    for name in asked:
+        if not any(fold(name) in _spellings(pick.entrant) for pick in picks.values()):
+            library.listener.note(f"no game was found under the name {name}")
     return picks
 
 
 def pick_character(
-    library: Library, picks: Picks, profile: Profile, asked: str | None
+    library: Library, picks: Picks, profile: Profile, asked: str | None, usual: str | None = None
 ) -> tuple[str | None, Picks]:
-    """The picks on one character: the one asked for, or else the most played."""
+    """The picks on one character: the one asked for, or else `usual`, or else the most played."""
+    names = {character.id: character.name for character in reversed(profile.characters)}
+    played = {
+        entry: pick.entrant.character or names.get(pick.entrant.character_id)
+        for entry, pick in picks.items()
+    }
     frames: Counter[str | None] = Counter()
-    for entry, pick in picks.items():
-        frames[pick.entrant.character] += entry.frames
+    for entry, name in played.items():
+        frames[name] += entry.frames
     ranked = sorted(frames, key=lambda name: (-frames[name], name or ""))
     character = ranked[0]
     if asked is not None:
         matches = [n for n in ranked if n and fold_words(n) == character_key(profile, asked)]
         if not matches:
-            played = ", ".join(name or "a character with no name" for name in ranked)
-            raise SparringError(f"{player_of(picks)} never plays {asked} here, only {played}")
+            only = ", ".join(name or "a character with no name" for name in ranked)
+            raise SparringError(f"{player_of(picks)} never plays {asked} here, only {only}")
         character = matches[0]
+    elif usual and usual in frames:
+        character = usual
     elif character:
         others = f", the most played of {len(ranked)}; --character picks another"
         library.listener.note(f"character: {character}" + (others if ranked[1:] else ""))
-    kept = {entry: pick for entry, pick in picks.items() if pick.entrant.character == character}
+    kept = {entry: pick for entry, pick in picks.items() if played[entry] == character}
     for _ in picks.keys() - kept.keys():
         library.skip("on another character")
     return character, kept
@@ -109,7 +138,16 @@ def character_key(profile: Profile, name: str) -> str:
 
 
 def player_of(picks: Picks) -> str:
-    return " / ".join(sorted({pick.name for pick in picks.values()})[:5])
+    return some_of(sorted({pick.name for pick in picks.values()}))
+
+
+def _spellings(entrant: Entrant) -> set[str]:
+    names = entrant.code, entrant.name, entrant.tag, f"p{entrant.port}"
+    return {fold(name) for name in names if name}
+
+
+def _is_owner(pick: Pick, wanted: set[str]) -> bool:
+    return fold(pick.name) in wanted and not pick.entrant.cpu
 
 
 def _pick(entry: Entry, wanted: set[str]) -> Pick | str:
@@ -130,6 +168,8 @@ def _pick(entry: Entry, wanted: set[str]) -> Pick | str:
         return Pick(by_port[0], _name_for_port(entry, by_port[0]))
     if len(people) > 1 or by_port:
         return "where more than one fighter fits the name (ask for one by port)"
+    if not any(entrant.person for entrant in entry.entrants) and any(map(_is_name, wanted)):
+        return "with no names in it (ask for the player by port)"
     return ALONE if people else RUN_BY_CPU if named else "without the player"
 
 
@@ -168,9 +208,14 @@ def _regular(library: Library, entries: Sequence[Entry]) -> str:
 
 def _choices(entries: Sequence[Entry]) -> str:
     games = _games_by_person(entries)
-    ports = Counter(f"p{entrant.port}" for entry in entries for entrant in entry.entrants)
+    ports = Counter(
+        f"p{entrant.port}" + " as the CPU" * entrant.cpu
+        for entry in entries
+        for entrant in entry.entrants
+    )
     shown = [*games.most_common(_CHOICES_SHOWN), *sorted(ports.items())]
     lines = [f"  {printable(name)} ({counted(count, 'game')})" for name, count in shown]
     if len(games) > _CHOICES_SHOWN:
-        lines.append(f"  and {len(games) - _CHOICES_SHOWN:,} more, whom `sparring players` lists")
+        more = f"  and {len(games) - _CHOICES_SHOWN:,} more, whom `sparring players` lists"
+        lines.insert(_CHOICES_SHOWN, more)
     return "\n".join(["Choose with --player:", *lines])

@@ -8,7 +8,7 @@ import typer
 
 import sparring
 from sparring.cli import files, learning, predicting
-from sparring.cli.output import prepare_streams, say
+from sparring.cli.output import flush_results, prepare_streams, say
 from sparring.core.errors import SparringError
 
 app = typer.Typer(
@@ -52,7 +52,12 @@ def main() -> None:
     # Sparring shares out the cores itself, and starting BLAS's own threads takes time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
-        app(prog_name="sparring")
+        try:
+            app(prog_name="sparring")
+        finally:
+            flush_results()
+    except BrokenPipeError:  # the reader has all that it wants, as `head` does
+        sys.exit(1)
     except (SparringError, OSError) as error:  # the latter from a full disk behind standard output
         say(f"error: {error}")
         sys.exit(2)

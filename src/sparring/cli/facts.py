@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from sparring.cli.output import show, show_table
-from sparring.core.text import counted
+from sparring.core.text import counted, some_of
 
 _MOVES_SHOWN = 6
 
@@ -26,7 +26,7 @@ def show_facts(facts: dict[str, Any]) -> None:
         "<<",
     )
     if facts.get("habits"):
-        show("\nWhere this player differs most from the base:")
+        show("", "Where this player differs most from the base:")
         header = ("Situation", "Move", "Uses", "Expected", "As often")
         show_table([header, *map(_habit_row, facts["habits"])], "<<>>>")
 
@@ -35,7 +35,7 @@ def summary(facts: dict[str, Any]) -> str:
     """A ghost or a base in one line."""
     if facts["kind"] == "base":
         return f"{facts['game']} base, from {_amount(facts)}"
-    who = " / ".join(facts["player"][:5]) or "nobody named"
+    who = some_of(facts["player"]) or "nobody named"
     on = f" on {facts['character']}" if facts["character"] else ""
     return f"{'classic ' * (facts['method'] == 'classic')}ghost of {who}{on}, from {_amount(facts)}"
 

@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import sys
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -16,12 +17,21 @@ def prepare_streams() -> None:
             stream.reconfigure(errors="backslashreplace")
 
 
+def flush_results() -> None:
+    """Fail now, where it can be reported, and not again as Python exits."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise
+
+
 def say(message: str) -> None:
     print(*map(printable, message.split("\n")), sep="\n", file=sys.stderr)
 
 
-def show(line: str = "") -> None:
-    print(printable(line))
+def show(*lines: str) -> None:
+    print(*map(printable, lines), sep="\n")
 
 
 def show_json(result: Any) -> None:

@@ -39,12 +39,12 @@ def evaluate(
         show_json(asdict(result))
         return
     who = result.player + (f" on {result.character}" if result.character else "")
-    show(f"{who}: {counted(result.decisions, 'decision')} in {counted(result.games, 'game')}\n")
+    show(f"{who}: {counted(result.decisions, 'decision')} in {counted(result.games, 'game')}", "")
     scores = {"This ghost": sparring.Score(result.top1, result.bits)}
     scores |= {_BASELINES[name]: score for name, score in result.baselines.items()}
     rows = ((name, f"{score.top1:.1%}", f"{score.bits:.2f}") for name, score in scores.items())
     show_table([("Model", "Top-1", "Bits"), *rows], "<>>")
-    show("\nTop-1: how often its first guess was right. Bits: its mean surprise; lower is better.")
+    show("", "Top-1: how often its first guess was right. Bits: its mean surprise; less is better.")
 
 
 def decisions(

@@ -22,6 +22,8 @@ from sparring.formats.cells import number_cells, projectile_columns
 
 MAX_FRAMES = 2_000_000
 MAX_KEYS = 64
+MAX_VALUES = 50_000_000
+"""Frames times the keys of all fighters, present in them or not."""
 _PAPER_KEYS = {
     "state": "Ani", "x": "X", "y": "Y", "bullet": "bullet", "damage": "damage", "health": "HP",
 }  # fmt: skip
@@ -30,7 +32,8 @@ _HEADING = re.compile(r"frame\s*data\s*no\s*[:.]?\s*(-?[0-9]{1,9})$", re.IGNOREC
 _FIGHTER = re.compile(r"p\s*([1-8])\s*:(.*)", re.IGNORECASE)
 _KEY = re.compile(r"[a-z][a-z0-9_]{0,39}")
 # A comma before a digit is a decimal comma, as no key starts with a digit.
-_SEPARATOR = re.compile(r"[;\t]|,(?![0-9])")
+_SEPARATOR = re.compile(r"[;\t]|,(?![0-9])|(?<=[0-9]) +(?=[A-Za-z])")
+_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
 
 
 def looks_like_log(head: bytes) -> bool:
@@ -102,6 +105,8 @@ def parse_log(content: bytes, file: str) -> Recording:
         cut_off = True
     if cut_off:
         warnings.append(f"cut off; read up to frame {numbers[-1]}")
+    if len(numbers) * sum(len(side.keys) for side in sides.values()) > MAX_VALUES:
+        raise FileError(file, "too large", f"the limit is {MAX_VALUES:,} values")
     if not sides:
         raise FileError(file, "a battle log with no fighters")
     return _assemble(file, np.array(numbers, np.int32), sides, warnings)
@@ -127,6 +132,8 @@ def _add_line(sides: dict[int, _Side], row: int, line: str) -> None:
 
 
 def _number(key: str, text: str) -> float:
+    if _THOUSANDS.fullmatch(text):
+        raise ValueError(f"the comma in {key} may mark thousands or decimals")
     try:
         value = float(text.replace(",", "."))
     except ValueError:

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from sparring.core.decisions import Decisions
 from sparring.core.errors import SparringError
 from sparring.core.profile import Profile
@@ -64,6 +66,9 @@ def merge_ghosts(ghosts: Sequence[Ghost], labels: Sequence[str]) -> Ghost:
             holder = holders.setdefault((game.fingerprint, game.port), index)
             if holder != index and not obstacle:
                 other, obstacle = holder, "they share a game, which would count twice"
+        for earlier in range(index if ghost.decisions and not ghost.games else 0):
+            if all(map(np.array_equal, ghosts[earlier].cases.tally, ghost.cases.tally)):
+                other, obstacle = earlier, "they hold the same cases, which would count twice"
         if obstacle:
             raise SparringError(f"{labels[other]} and {labels[index]} cannot be merged: {obstacle}")
     lessons = (Lesson(ghost.games, ghost.cases.tally, ghost.habits) for ghost in ghosts[1:])

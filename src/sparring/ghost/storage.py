@@ -9,7 +9,7 @@ from pydantic import Field
 
 from sparring.core.compiled import Ints
 from sparring.core.container import MAGIC, Container, damaged, read_container, write_container
-from sparring.core.errors import FileError
+from sparring.core.errors import FileError, SparringError
 from sparring.core.files import AnyPath, check_writable, read_head
 from sparring.core.profile import Profile
 from sparring.core.program import Frozen
@@ -46,6 +46,9 @@ class _GhostHeader(Frozen):
 
 def save(model: Ghost | Base, path: AnyPath) -> None:
     """Write a ghost or a base. Until the new file is whole, the old one stays as it was."""
+    if not isinstance(model, Ghost | Base):
+        raise SparringError(f"save takes a ghost or a base and then a path, not {model!r}")
+    check_replaceable(path, "base" if isinstance(model, Base) else "ghost")
     header: Frozen
     if isinstance(model, Base):
         kind, arrays = "base", dict(_base_arrays(model))
