@@ -22,8 +22,9 @@ def compiled(function: Function) -> Function:
     Compiled code checks no index: whatever comes from a file is checked before it gets here.
     """
     dispatcher = numba.njit(nogil=True, error_model="numpy")(function)
-    with suppress(RuntimeError):  # no folder is writable, so each run compiles for itself
-        dispatcher.enable_caching()
+    if dispatcher is not function:  # NUMBA_DISABLE_JIT leaves it as it was
+        with suppress(RuntimeError):  # no folder is writable, so each run compiles for itself
+            dispatcher.enable_caching()
     return cast(Function, dispatcher)
 
 

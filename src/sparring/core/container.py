@@ -1,4 +1,4 @@
-"""The file container of ghosts and bases: a JSON header and integer arrays, and no code.
+"""The file container of ghosts, bases and matches: a JSON header and integer arrays, and no code.
 
 docs/formats.md has the layout.
 """
@@ -60,7 +60,10 @@ def write_container(path: AnyPath, container: Container) -> None:
 
 def read_container(path: AnyPath, newest: Mapping[str, int]) -> Container:
     """Open a file of one of the kinds in `newest`, which gives the last version known of each."""
-    data = read_bytes(path, MAX_FILE)
+    return parse_container(read_bytes(path, MAX_FILE), path, newest)
+
+
+def parse_container(data: bytes, path: AnyPath, newest: Mapping[str, int]) -> Container:
     wanted = " or ".join(newest)
     if not data.startswith(MAGIC):
         raise FileError(path, f"not a Sparring {wanted} file", "" if data else "it is empty")

@@ -38,7 +38,18 @@ class Frame:
     """One row of a recording: the columns and inputs of each fighter present, by port."""
 
     number: int
-    fighters: Mapping[int, Mapping[str, int | float]]
+    fighters: Mapping[int, Mapping[str, Any]]
+    port: int = 1
+    """Whose view it is, when an agent is given it."""
+
+    @property
+    def own(self) -> Mapping[str, Any]:
+        return self.fighters[self.port]
+
+    @property
+    def opponent(self) -> Mapping[str, Any]:
+        """The other fighter of a one-on-one match between ports 1 and 2."""
+        return self.fighters[3 - self.port]
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +71,9 @@ class Recording:
     stage: str | None = None
     date: str | None = None
     warnings: tuple[str, ...] = ()
+    seed: int | None = None
+    """This and the winner (a port, or 0 for a draw) are known of matches that Sparring ran."""
+    winner: int | None = None
 
     def __len__(self) -> int:
         return len(self.frames)

@@ -23,7 +23,7 @@ from sparring.core.files import (
     unreadable,
 )
 from sparring.core.recording import Recording
-from sparring.formats import battle_log
+from sparring.formats import battle_log, match_file
 from sparring.formats.slippi import reader as slippi
 from sparring.formats.sources import Source
 
@@ -92,6 +92,8 @@ def _read_stream(stream: Any, file: str) -> tuple[Parser, Content]:
 def _parser_for(head: bytes, file: str) -> Parser:
     if head.startswith(slippi.MAGIC):
         return slippi.parse_replay
+    if head.startswith(container.MAGIC + match_file.KIND.encode()):
+        return match_file.parse_match
     if battle_log.looks_like_log(head):
         return battle_log.parse_log
     if not head:
@@ -101,5 +103,5 @@ def _parser_for(head: bytes, file: str) -> Parser:
     elif head.startswith(b"PK\3\4"):
         detail = "a zip archive is read if it is named .zip and is not inside another"
     else:
-        detail = "neither a Slippi replay nor a battle log"
+        detail = "not a Slippi replay, a saved match or a battle log"
     raise FileError(file, "not a recording", detail)

@@ -68,7 +68,7 @@ def save(model: Ghost | Base, path: AnyPath) -> None:
 
 
 def is_saved_model(path: AnyPath) -> bool:
-    return read_head(path).startswith(MAGIC)
+    return read_head(path).startswith(tuple(MAGIC + kind.encode() for kind in VERSIONS))
 
 
 def check_replaceable(path: AnyPath, kind: str) -> None:

@@ -1,0 +1,1 @@
+"""Alpha Fighter: its rules, characters and scripted personas. No graphics are in here."""

@@ -1,0 +1,167 @@
+"""Scripted players who see late, vary their timing and drop inputs, as people do."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any, TypeAlias
+
+from sparring.alpha.hands import Inputs, perform, span
+from sparring.alpha.roster import CHARACTERS, load_character, read_data
+from sparring.alpha.state import Action, Phase
+from sparring.core.agent import STICK, turned
+from sparring.core.errors import SparringError
+from sparring.core.program import Frozen
+from sparring.core.random import Random
+from sparring.core.recording import Frame
+from sparring.core.text import fold
+
+Weights: TypeAlias = dict[str, int]
+Seen: TypeAlias = Mapping[str, Any]
+_CLOSE, _MIDDLE = 1250, 2100
+_ANSWER_RANGE = 2300
+_LOW_ATTACKS = (Action.LOW_WEAK, Action.LOW_STRONG)
+_JUMPS = (Action.JUMP_UP, Action.JUMP_FORWARD, Action.JUMP_BACK)
+_OPENINGS = (Action.HARD_LANDING, Action.DIZZY)
+_NAMES = [action.name.lower() for action in Action]
+
+
+class Style(Frozen):
+    """data/personas.toml says what each of these means."""
+
+    about: str
+    character: str
+    reaction: int
+    pause: int
+    slips: int
+    hasty: bool = False
+    """Whether they start their next plan before they are free to."""
+    close: Weights
+    middle: Weights
+    far: Weights
+    threat: Weights
+    jump: Weights
+    shot: Weights
+    opening: Weights
+    blocked: Weights
+    waking: Weights
+    air: Weights
+    follow: Weights
+
+
+@cache
+def styles() -> dict[str, Style]:
+    found = read_data("personas").items()
+    return {name: Style.model_validate_json(json.dumps(table)) for name, table in found}
+
+
+@dataclass
+class _Mind:
+    """All that changes. Its parts are immutable, so a shallow copy is a snapshot."""
+
+    sights: tuple[Seen, ...] = ()
+    """The opponent's latest frames, of which the oldest is the one that they see."""
+    plan: Inputs = ()
+    committed: bool = False
+    """Whether the plan goes on, whatever they see."""
+    stick: int = 0
+    facing: int = 1
+    own_state: int = Action.READY
+    noticed: str = ""
+
+
+class Persona:
+    def __init__(self, name: str) -> None:
+        if fold(name) not in styles():
+            raise SparringError(f"no persona is called {name!r}; there are {', '.join(styles())}")
+        self.name = fold(name)
+        self.style = styles()[self.name]
+        self.reset(0)
+
+    def reset(self, seed: int) -> None:
+        self._random, self._mind = Random(seed), _Mind()
+
+    def snapshot(self) -> tuple[int, _Mind]:
+        return self._random.state, replace(self._mind)
+
+    def restore(self, snapshot: tuple[int, _Mind]) -> None:
+        self._random.state, self._mind = snapshot[0], replace(snapshot[1])
+
+    def act(self, frame: Frame) -> int:
+        own: Seen = frame.own
+        mind = self._mind
+        if own["phase"] != Phase.FIGHT:
+            self._mind = _Mind(sights=(frame.opponent,))
+            return 0
+        mind.sights = (*mind.sights[-self.style.reaction :], frame.opponent)
+        seen = mind.sights[0]
+        if own["state"] != mind.own_state:
+            mind.own_state = own["state"]
+            self._feel(own, seen)
+        self._notice(own, seen)
+        if not mind.plan and (own["state"] <= Action.GUARD_LOW or self.style.hasty):
+            distance, style = abs(seen["x"] - own["x"]), self.style
+            near = style.close if distance < _CLOSE else style.middle
+            self._choose(near if distance < _MIDDLE else style.far, own, seen)
+        bits = mind.plan[0] if mind.plan else mind.stick
+        mind.plan, mind.stick = mind.plan[1:], bits & STICK
+        if not (mind.plan and mind.committed):
+            mind.facing = own["facing"]
+        return turned(bits, mind.facing)
+
+    def _feel(self, own: Seen, seen: Seen) -> None:
+        """Follow on from a change in their own state, which needs no reaction time."""
+        state, style = own["state"], self.style
+        attack = load_character(CHARACTERS[own["character"]]).attacks.get(_NAMES[state])
+        if state in _JUMPS:
+            self._choose(style.air, own, seen, after=span(self._random, 19, 27))
+        elif attack and attack.cancels:
+            allowed = {name: n for name, n in style.follow.items() if name in attack.cancels}
+            options = {**allowed, "none": style.follow["none"]}
+            self._choose(options, own, seen, after=attack.startup + span(self._random, 0, 4))
+        elif state in (Action.BLOCK_HIGH, Action.BLOCK_LOW):
+            self._choose(style.blocked, own, seen, after=own["hitstop"] + span(self._random, 9, 15))
+        elif state == Action.WAKE_UP:
+            self._choose(style.waking, own, seen, after=span(self._random, 12, 19))
+
+    def _notice(self, own: Seen, seen: Seen) -> None:
+        """Answer each new thing that the opponent does, once."""
+        mind, moment = self._mind, _moment(own, seen)
+        if moment == mind.noticed or (mind.plan and mind.committed):
+            return
+        if not moment:
+            mind.noticed = moment
+        elif own["state"] <= Action.GUARD_LOW:
+            mind.noticed = moment
+            self._choose(getattr(self.style, moment), own, seen, after=span(self._random, 0, 3))
+
+    def _choose(self, weights: Weights, own: Seen, seen: Seen, after: int = 0) -> None:
+        option = list(weights)[self._random.choose(list(weights.values()))]
+        if option == "none":
+            return
+        if option == "guard":
+            is_low = seen["state"] in _LOW_ATTACKS or 0 < seen["projectile_y"] < 500
+            option = "guard_low" if is_low else "guard_high"
+        mind = self._mind
+        inputs, mind.committed = perform(option, self._random, self.style.slips, self.style.pause)
+        mind.plan, mind.facing = (mind.stick,) * after + inputs, own["facing"]
+
+
+def _moment(own: Seen, seen: Seen) -> str:
+    """The name of the `Style` table for what they see, if it calls for an answer."""
+    state = seen["state"]
+    if seen["projectiles"] and abs(seen["projectile_x"] - own["x"]) < 3000:
+        return "shot"
+    if abs(seen["x"] - own["x"]) > _ANSWER_RANGE + 700 * (state == Action.JUMP_FORWARD):
+        return ""
+    if state in _OPENINGS:
+        return "opening"
+    if (
+        Action.JUMP_UP <= state <= Action.JUMP_FORWARD
+        or Action.JUMP_WEAK <= state <= Action.JUMP_STRONG
+    ):
+        return "jump"
+    if Action.HIGH_WEAK <= state <= Action.THROW:
+        attack = load_character(CHARACTERS[seen["character"]]).attacks[_NAMES[state]]
+        return "threat" if seen["state_frame"] < attack.startup else "opening"
+    return ""

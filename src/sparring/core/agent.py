@@ -1,0 +1,84 @@
+"""What plays, and what is played."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Protocol, runtime_checkable
+
+from sparring.core.recording import Frame
+
+# An input is a set of bits: the stick's four, then the game's buttons in its profile's order.
+LEFT, RIGHT, UP, DOWN = 1, 2, 4, 8
+STICK = LEFT | RIGHT | UP | DOWN
+FIRST_BUTTON = 16
+BACK, FORWARD = LEFT, RIGHT
+"""An input that is relative to facing is written as for a fighter who faces right."""
+NUMPAD = {
+    "7": UP | BACK, "8": UP, "9": UP | FORWARD,
+    "4": BACK, "5": 0, "6": FORWARD,
+    "1": DOWN | BACK, "2": DOWN, "3": DOWN | FORWARD,
+}  # fmt: skip
+
+
+def turned(bits: int, facing: int) -> int:
+    """A relative input as the pad has it, or the other way round."""
+    return bits if facing >= 0 else bits & ~3 | (bits & LEFT) << 1 | (bits & RIGHT) >> 1
+
+
+@runtime_checkable
+class Agent(Protocol):
+    """A person, a ghost or a script. All of them press buttons."""
+
+    def reset(self, seed: int) -> None:
+        """Begin a match. The same seed and frames must give the same inputs."""
+
+    def act(self, frame: Frame) -> int:
+        """The input for the next tick. It is called once for every frame, in order."""
+
+    def snapshot(self) -> Any:
+        """All that `act` may change, its generator included. Later acts must not alter it."""
+
+    def restore(self, snapshot: Any) -> None:
+        """Go back to a snapshot of this match. One snapshot may be restored many times."""
+
+
+class Panel(NamedTuple):
+    """A small table for the overlay. A row of one cell is a line of text."""
+
+    title: str
+    rows: Sequence[Sequence[str]]
+
+
+@runtime_checkable
+class Explains(Protocol):
+    """An agent that can say what it is thinking."""
+
+    def explain(self) -> Sequence[Panel]:
+        """As of its last `act`. Asking changes nothing."""
+
+
+class Game(Protocol):
+    """A match between two ports that can be stepped, watched and rolled back."""
+
+    name: str
+    """The name of its profile."""
+    characters: tuple[str, str]
+
+    @property
+    def rules(self) -> str:
+        """Changes whenever the same inputs could give another match."""
+
+    @property
+    def winner(self) -> int | None:
+        """1, 2, 0 for a draw, or None while the match goes on."""
+
+    @property
+    def rounds_played(self) -> int: ...
+
+    def start(self) -> None: ...
+
+    def step(self, first: int, second: int) -> None: ...
+
+    def observe(self) -> Frame: ...
+
+    def save(self) -> bytes: ...
+
+    def restore(self, saved: bytes) -> None: ...
