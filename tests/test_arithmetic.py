@@ -11,7 +11,7 @@ import sparring
 from sparring.core.program import MISSING
 from sparring.ghost.bands import find_rows, fit_bands
 from sparring.ghost.fixed_point import BIT, score_of, weights_of
-from sparring.ghost.network import quantise
+from sparring.ghost.network import quantise, run_layers
 from sparring.ghost.tally import RunningTally, Tally
 from sparring.ghost.training.inputs import Inputs
 from sparring.ghost.training.trainee import Recipe, Trainee
@@ -87,7 +87,7 @@ def test_the_integer_network_agrees_with_the_trained_one(trainee):
     network, rows, targets = trainee
     for _ in range(35):
         network.step(rows, targets, np.full(len(rows), 1 / len(rows), np.float32), 1)
-    weights = weights_of(quantise(network.layers()).scores(rows))
+    weights = weights_of(run_layers(quantise(network.layers()).layers, rows))
     expected = network.predict(rows)
     assert expected.max() > 0.5
     np.testing.assert_allclose(weights / weights.sum(1, keepdims=True), expected, atol=0.015)
@@ -107,7 +107,7 @@ def test_habits_are_the_documented_formula(ghost, games):
         return values / values.sum(axis=1, keepdims=True)
 
     alone = normalised(2.0 ** (ghost.base.scores(situations) / BIT))
-    by_cell, factors = sum_over(profile.habit_features, alone), 1
+    by_cell, factors = sum_over(profile.questions["moves"].habit_features, alone), 1
     for context in profile.habits:
         uses, due = sum_over(context, observed), sum_over(context, normalised(by_cell * factors))
         factors = factors * np.maximum(

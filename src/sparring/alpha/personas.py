@@ -8,7 +8,8 @@ from typing import Any, TypeAlias
 
 from sparring.alpha.hands import Inputs, perform, span
 from sparring.alpha.roster import CHARACTERS, load_character, read_data
-from sparring.alpha.state import Action, Phase
+from sparring.alpha.state import WALL, Action, Phase
+from sparring.alpha.shapes import reaches
 from sparring.core.agent import STICK, turned
 from sparring.core.errors import SparringError
 from sparring.core.program import Frozen
@@ -20,6 +21,8 @@ Weights: TypeAlias = dict[str, int]
 Seen: TypeAlias = Mapping[str, Any]
 _CLOSE, _MIDDLE = 1250, 2100
 _ANSWER_RANGE = 2300
+_JUMP_FRAMES = 41
+_PUNISHABLE = 20
 _LOW_ATTACKS = (Action.LOW_WEAK, Action.LOW_STRONG)
 _JUMPS = (Action.JUMP_UP, Action.JUMP_FORWARD, Action.JUMP_BACK)
 _OPENINGS = (Action.HARD_LANDING, Action.DIZZY)
@@ -61,6 +64,7 @@ class _Mind:
 
     sights: tuple[Seen, ...] = ()
     """The opponent's latest frames, of which the oldest is the one that they see."""
+    earlier_x: int = 0
     plan: Inputs = ()
     committed: bool = False
     """Whether the plan goes on, whatever they see."""
@@ -76,6 +80,7 @@ class Persona:
             raise SparringError(f"no persona is called {name!r}; there are {', '.join(styles())}")
         self.name = fold(name)
         self.style = styles()[self.name]
+        self.character = self.style.character
         self.reset(0)
 
     def reset(self, seed: int) -> None:
@@ -93,6 +98,7 @@ class Persona:
         if own["phase"] != Phase.FIGHT:
             self._mind = _Mind(sights=(frame.opponent,))
             return 0
+        mind.earlier_x = (mind.sights or (frame.opponent,))[0]["x"]
         mind.sights = (*mind.sights[-self.style.reaction :], frame.opponent)
         seen = mind.sights[0]
         if own["state"] != mind.own_state:
@@ -100,7 +106,7 @@ class Persona:
             self._feel(own, seen)
         self._notice(own, seen)
         if not mind.plan and (own["state"] <= Action.GUARD_LOW or self.style.hasty):
-            distance, style = abs(seen["x"] - own["x"]), self.style
+            distance, style = self._distance(own), self.style
             near = style.close if distance < _CLOSE else style.middle
             self._choose(near if distance < _MIDDLE else style.far, own, seen)
         bits = mind.plan[0] if mind.plan else mind.stick
@@ -136,21 +142,44 @@ class Persona:
             self._choose(getattr(self.style, moment), own, seen, after=span(self._random, 0, 3))
 
     def _choose(self, weights: Weights, own: Seen, seen: Seen, after: int = 0) -> None:
-        option = list(weights)[self._random.choose(list(weights.values()))]
+        options = weights
+        if own["state"] <= Action.GUARD_LOW:  # they know their reach, give or take
+            misjudged = span(self._random, 0, 100 + 30 * self.style.slips)
+            distance, reach = self._distance(own) - misjudged, reaches(own["character"])
+            options = {name: n for name, n in weights.items() if reach.get(name, WALL * 2) >= distance}
+        option = list(options)[self._random.choose(list(options.values()))]
         if option == "none":
             return
+        is_answer = option.startswith("guard") and weights in (self.style.shot, self.style.jump)
         if option == "guard":
             is_low = seen["state"] in _LOW_ATTACKS or 0 < seen["projectile_y"] < 500
             option = "guard_low" if is_low else "guard_high"
         mind = self._mind
         inputs, mind.committed = perform(option, self._random, self.style.slips, self.style.pause)
+        if is_answer:  # they keep their guard up until the thing has arrived
+            inputs = inputs[:1] * (self._arrival(own, seen) + span(self._random, 4, 14))
         mind.plan, mind.facing = (mind.stick,) * after + inputs, own["facing"]
+
+    def _distance(self, own: Seen) -> int:
+        """They expect an opponent who was moving to have moved on a little."""
+        seen = self._mind.sights[0]
+        speed = seen["x"] - self._mind.earlier_x
+        return int(abs(seen["x"] + speed * self.style.reaction // 2 - own["x"]))
+
+    def _arrival(self, own: Seen, seen: Seen) -> int:
+        """In about how many frames the projectile or the jump that they see will reach them."""
+        if seen["projectiles"]:
+            speed = load_character(CHARACTERS[seen["character"]]).projectile_speed
+            frames = abs(seen["projectile_x"] - own["x"]) // speed
+        else:
+            frames = _JUMP_FRAMES - seen["state_frame"] * (seen["state"] in _JUMPS)
+        return int(max(frames - self.style.reaction, 8))
 
 
 def _moment(own: Seen, seen: Seen) -> str:
     """The name of the `Style` table for what they see, if it calls for an answer."""
     state = seen["state"]
-    if seen["projectiles"] and abs(seen["projectile_x"] - own["x"]) < 3000:
+    if seen["projectiles"] and 0 < (own["x"] - seen["projectile_x"]) * seen["projectile_facing"] < 3000:
         return "shot"
     if abs(seen["x"] - own["x"]) > _ANSWER_RANGE + 700 * (state == Action.JUMP_FORWARD):
         return ""
@@ -163,5 +192,6 @@ def _moment(own: Seen, seen: Seen) -> str:
         return "jump"
     if Action.HIGH_WEAK <= state <= Action.THROW:
         attack = load_character(CHARACTERS[seen["character"]]).attacks[_NAMES[state]]
-        return "threat" if seen["state_frame"] < attack.startup else "opening"
+        is_slow = attack.recovery >= _PUNISHABLE
+        return "opening" if is_slow and seen["state_frame"] >= attack.startup else "threat"
     return ""

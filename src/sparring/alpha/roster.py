@@ -34,6 +34,8 @@ class Attack(Frozen):
     """At rest, wound up, and striking."""
     joint: str
     radius: int
+    furthest: int = 2600
+    """It never touches a fighter who stands further away, however they lean."""
     damage: int
     guard: Literal["either", "high", "low"] = "either"
     hit_stun: int = 0

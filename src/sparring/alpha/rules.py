@@ -2,6 +2,7 @@
 
 from sparring.alpha import actions, hits
 from sparring.alpha.actions import begin
+from sparring.alpha.body import STRIKING_JOINTS
 from sparring.alpha.commands import read_pad
 from sparring.alpha.state import ROUNDS_TO_WIN, TICKS_A_SECOND, WALL, Action, Phase, Record
 from sparring.alpha.tables import is_active, pose_of
@@ -14,7 +15,6 @@ ROUND_OVER_FRAMES = 170
 ROUND_SECONDS = 60
 _VICTORY_FRAME = 70
 _START = 1300
-_LONGEST_REACH = 2600
 
 
 @compiled
@@ -135,15 +135,19 @@ def _reach(
     if (
         not is_active(move, attacker.state_frame)
         or attacker.contact
-        or abs(attacker.x - victim.x) > _LONGEST_REACH
+        or abs(attacker.x - victim.x) > move.furthest
         or (attacker.state == Action.THROW and not hits.can_be_thrown(victim))
     ):
         return hits.MISS, 0, 0
     pose = pose_of(move, attacker.state_frame)
-    x = attacker.x + attacker.facing * poses[pose, move.joint, 0]
-    y, z = attacker.y + poses[pose, move.joint, 1], poses[pose, move.joint, 2]
     doing, body = moves[victim.character, victim.state], capsules[victim.character]
-    return hits.struck_part(victim, doing, body, poses, x, y, z, move.radius), x, y
+    for joint in range(move.joint, move.joint - STRIKING_JOINTS, -1):
+        x = attacker.x + attacker.facing * poses[pose, joint, 0]
+        y, z = attacker.y + poses[pose, joint, 1], poses[pose, joint, 2]
+        part = hits.struck_part(victim, doing, body, poses, x, y, z, move.radius)
+        if part != hits.MISS:
+            return part, x, y
+    return hits.MISS, 0, 0
 
 
 @compiled

@@ -1,14 +1,17 @@
 """Where a frame's bodies and attacks are in the world, for whoever draws them."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from sparring.alpha.body import Part
+from sparring.alpha.body import STRIKING_JOINTS, Part
 from sparring.alpha.state import Action
 from sparring.alpha.tables import is_active, load_tables, pose_of
 from sparring.core.compiled import Ints
+
+_TO_THE_SKIN = 230
 
 
 class Volume(NamedTuple):
@@ -42,8 +45,21 @@ def volumes(fighter: Mapping[str, int]) -> list[Volume]:
             if part != Part.ARM or move.active
         ]
     if is_active(move, frame):
-        found.append(Volume(points[move.joint], points[move.joint], int(move.radius), attacks=True))
+        limb = points[move.joint + 1 - STRIKING_JOINTS : move.joint + 1]
+        found += [Volume(point, point, int(move.radius), attacks=True) for point in limb]
     if fighter["projectiles"]:
         centre = np.array([fighter["projectile_x"], fighter["projectile_y"], 0])
         found.append(Volume(centre, centre, int(moves[Action.PROJECTILE].radius), attacks=True))
+    return found
+
+
+@cache
+def reaches(character: int) -> dict[str, int]:
+    """About how far apart two fighters can stand for each attack on the ground to touch."""
+    tables, found = load_tables(), {}
+    for action in (*range(Action.HIGH_WEAK, Action.JUMP_WEAK), Action.THROW):
+        move = tables.moves[character, action]
+        limb = tables.poses[move.first_pose + move.startup, move.joint, 0]
+        reach = limb + move.radius + move.speed * move.startup + _TO_THE_SKIN
+        found[Action(action).name.lower()] = int(min(reach, move.furthest))
     return found

@@ -12,7 +12,7 @@ from sparring.core.compiled import Ints, inlined
 
 _COPIED = (
     "startup", "active", "radius", "damage", "hit_stun", "block_stun", "hitstop", "push", "chip",
-    "knocks_down", "leap", "invulnerable",
+    "knocks_down", "leap", "invulnerable", "furthest",
 )  # fmt: skip
 MOVE = record_type(*_COPIED, "joint", "guard", "cancels", "frames", "loops", "speed", "first_pose")
 _TRAITS = ("health", "width", "jump_drift", "projectile_speed", "projectile_height")

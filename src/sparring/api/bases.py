@@ -1,20 +1,33 @@
 """Training bases."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
+from itertools import chain
+from typing import NamedTuple
 
 from sparring.api.library import Entrant, Entry, Library, Paths
 from sparring.api.selection import of_one_game
+from sparring.core.decisions import Decisions
 from sparring.core.files import AnyPath
 from sparring.core.listener import Listener
-from sparring.core.profile import Profile
+from sparring.core.profile import Profile, Topic
 from sparring.core.recording import Recording
 from sparring.ghost.base import Base
+from sparring.ghost.takes import Takes
 from sparring.ghost.training.fitting import Sample, train
 from sparring.profiles.loading import load_profile
 from sparring.situations.observer import Observer
 
 MAX_DECISIONS = 500_000
 """Past this many, each fighter gives an even sample, so that memory and time stay bounded."""
+
+
+class _Study(NamedTuple):
+    """What one fighter's game gives to a base."""
+
+    fingerprint: str
+    samples: Mapping[Topic, Sample]
+    takes: Takes | None
 
 
 def train_base(
@@ -54,18 +67,44 @@ def fit_base(
     # In the order of their fingerprints, so that files' names and order change nothing.
     entries = sorted(fighters, key=lambda entry: entry.fingerprint)
     quota = max(most_decisions // max(sum(map(len, fighters.values())), 1), 1)
+    # Most frames are spent waiting, so it takes many to show when a player acts.
+    waits = min(10 * most_decisions, MAX_DECISIONS) * quota // most_decisions
+    quotas: dict[Topic, int] = {"moves": quota, "when": max(waits, 1), "what": quota}
 
-    def sample(entry: Entry, recording: Recording) -> list[Sample]:
-        return [
-            Sample(
-                entry.fingerprint,
-                entrant.person or f"p{entrant.port} on {entrant.character}",
-                observer.decisions(recording, entrant.port),
-            ).thinned(quota)
-            for entrant in fighters[entry]
-        ]
+    def study(entry: Entry, recording: Recording) -> list[_Study]:
+        found = []
+        for entrant in fighters[entry]:
+            player = entrant.person or f"p{entrant.port} on {entrant.character}"
+            answers: dict[Topic, Decisions] = {"moves": observer.decisions(recording, entrant.port)}
+            takes = None
+            if intents := observer.intents(recording, entrant.port):
+                answers |= {"when": intents.when, "what": intents.what}
+                takes = Takes.of(profile, intents, entry.fingerprint, entrant.port)
+            samples = {
+                topic: Sample(player, decisions).thinned(quotas[topic])
+                for topic, decisions in answers.items()
+                if len(decisions)
+            }
+            found.append(_Study(entry.fingerprint, samples, takes))
+        return found
 
-    samples = [found for game in library.work("Scanning", entries, sample) for found in game]
-    if not any(len(found.decisions) for found in samples):
+    games: set[str] = set()
+    samples: dict[Topic, list[Sample]] = {topic: [] for topic in profile.questions}
+    takes = Takes.empty(profile) if profile.play else None
+    for found in chain.from_iterable(library.work("Scanning", entries, study)):
+        games.add(found.fingerprint)
+        for topic, sample in found.samples.items():
+            samples[topic].append(sample)
+        takes = Takes.total([takes, found.takes]) if takes and found.takes else takes
+    if not samples["moves"]:
         raise library.nothing_left("these recordings hold no decision to learn from")
-    return train(profile, samples, seed, library.workers, library.listener)
+    if not all(samples.values()):  # nobody touched a pad, or none was recorded
+        samples, takes = {"moves": samples["moves"]}, None
+    predictors = {}
+    for part, (topic, found_samples) in enumerate(samples.items(), 1):
+        task = "Training" + f", part {part} of {len(samples)}" * (len(samples) > 1)
+        progress = partial(library.listener.progress, task)
+        question = profile.questions[topic]
+        predictors[topic] = train(question, found_samples, seed, library.workers, progress)
+    decisions = sum(len(sample.decisions) for sample in samples["moves"])
+    return Base(profile, tuple(sorted(games)), decisions, predictors, takes)

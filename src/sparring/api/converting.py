@@ -75,7 +75,7 @@ def _read_cases(path: AnyPath, game: AnyPath | None) -> Ghost:
     if sum(sum(ratios.values()) for ratios in table.values()) > MAX_DECISIONS:
         raise FileError(path, "too large", f"its ratios come to over {MAX_DECISIONS:,}")
     cases = Cases.from_table(profile, table)
-    return Ghost(player=(), character=None, games=(), cases=cases, habits=None)
+    return Ghost(player=(), character=None, games=(), cases=cases)
 
 
 def _write_table(

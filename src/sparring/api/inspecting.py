@@ -38,7 +38,7 @@ def inspect(subject: AnyPath | Ghost | Base, *, listener: Listener | None = None
 
 def _ghost_facts(ghost: Ghost) -> dict[str, Any]:
     uses = zip(ghost.profile.choices, ghost.cases.move_counts.tolist(), strict=True)
-    standouts = find_standouts(ghost.habits, _HABITS_SHOWN) if ghost.habits else []
+    standouts = find_standouts(ghost.habits["moves"], _HABITS_SHOWN) if ghost.base else []
     return {
         "kind": "ghost",
         "game": ghost.profile.name,
@@ -49,6 +49,7 @@ def _ghost_facts(ghost: Ghost) -> dict[str, Any]:
         "minutes": sum(game.frames for game in ghost.games) / ghost.profile.frame_rate / 60,
         "decisions": ghost.decisions,
         "cases": len(ghost.cases),
+        "takes": len(ghost.takes.lots) if ghost.takes else 0,
         "base": _base_facts(ghost.base) if ghost.base else None,
         "moves": {move: count for move, count in sorted(uses, key=lambda use: -use[1]) if count},
         "habits": [asdict(standout) for standout in standouts],
@@ -56,14 +57,15 @@ def _ghost_facts(ghost: Ghost) -> dict[str, Any]:
 
 
 def _base_facts(base: Base) -> dict[str, Any]:
+    layers = base.predictors["moves"].network.layers
     return {
         "kind": "base",
         "game": base.profile.name,
         "games": len(base.games),
         "decisions": base.decisions,
         "features": len(base.profile.base),
-        "layers": [len(layer.bias) for layer in base.network.layers],
-        "weights": sum(layer.weights.size for layer in base.network.layers),
+        "layers": [len(layer.bias) for layer in layers],
+        "weights": sum(layer.weights.size for layer in layers),
     }
 
 
@@ -86,6 +88,8 @@ def _recording_facts(recording: Recording) -> dict[str, Any]:
         "version": recording.version,
         "date": recording.date,
         "stage": recording.stage,
+        "seed": recording.seed,
+        "winner": recording.winner,
         "frames": len(recording),
         "first_frame": int(recording.frames[0]),
         "last_frame": int(recording.frames[-1]),

@@ -21,7 +21,7 @@ from sparring.core.listener import Listener
 from sparring.core.profile import Profile
 from sparring.core.recording import Recording
 from sparring.ghost.base import Base
-from sparring.ghost.ghost import Ghost, LearnedGame, Method
+from sparring.ghost.ghost import Ghost, Method
 from sparring.ghost.learning import Lesson, blank_ghost, make_lesson, merge_ghosts, teach
 from sparring.ghost.storage import load_base, load_either, load_ghost
 from sparring.profiles.loading import built_in_base, load_profile
@@ -136,25 +136,16 @@ def _default_base(library: Library, picks: Picks, profile: Profile, fit: bool) -
 
 def _learn_games(library: Library, picks: Picks, ghost: Ghost) -> Ghost:
     observer = Observer(ghost.profile)
-    known = {(game.fingerprint, game.port): game for game in ghost.games}
-    learned_already: dict[Entry, int] = {}
+    fresh = []
     for entry, pick in picks.items():
-        earlier = known.get((entry.fingerprint, pick.entrant.port))
+        earlier = ghost.game(entry.fingerprint, pick.entrant.port)
         if earlier and earlier.frames >= entry.frames:
             library.skip("already learned")
-        else:  # a game that was cut off when first learned goes on from where it stopped
-            learned_already[entry] = earlier.decisions if earlier else 0
+        else:
+            fresh.append(entry)
 
     def lesson(entry: Entry, recording: Recording) -> Lesson:
-        port = picks[entry].entrant.port
-        decisions = observer.decisions(recording, port)
-        game = LearnedGame(
-            fingerprint=entry.fingerprint,
-            port=port,
-            frames=len(recording),
-            decisions=len(decisions),
-        )
-        return make_lesson(ghost, game, decisions[learned_already[entry] :])
+        return make_lesson(ghost, observer, recording, picks[entry].entrant.port)
 
-    lessons = library.work("Learning", list(learned_already), lesson)
-    return teach(ghost, lessons, (picks[entry].name for entry in learned_already))
+    lessons = library.work("Learning", fresh, lesson)
+    return teach(ghost, lessons, (picks[entry].name for entry in fresh))

@@ -27,3 +27,9 @@ from sparring.ghost.storage import load_base as load_base
 from sparring.ghost.storage import load_ghost as load_ghost
 from sparring.ghost.storage import save as save
 from sparring.measure.prediction import Score as Score
+from sparring.alpha.game import AlphaFighter as AlphaFighter
+from sparring.api.fighting import Series as Series
+from sparring.api.fighting import agent as agent
+from sparring.api.fighting import fight as fight
+from sparring.core.agent import Agent as Agent
+from sparring.match.loop import Match as Match

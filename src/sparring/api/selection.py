@@ -8,7 +8,7 @@ from typing import TypeAlias, TypeGuard
 
 from sparring.api.library import Entrant, Entry, Library
 from sparring.core.errors import SparringError
-from sparring.core.profile import PROJECTILE_FIELDS, Profile
+from sparring.core.profile import PAD_FIELDS, PROJECTILE_FIELDS, Profile
 from sparring.core.text import counted, fold, fold_words, printable, some_of, suggestion
 from sparring.profiles.loading import load_profile
 
@@ -60,7 +60,7 @@ def of_one_game(
 
 def _warn_of_missing_fields(library: Library, entries: Sequence[Entry], profile: Profile) -> None:
     """A log that does not name its game may be of another, and would be learned as noise."""
-    declared = {name for name, _ in profile.fields[2:]} - PROJECTILE_FIELDS.keys()
+    declared = {name for name, _ in profile.fields[2:]} - {*PROJECTILE_FIELDS, *PAD_FIELDS}
     lacking = [entry for entry in entries if not entry.game and declared - entry.columns]
     if lacking:
         missing = ", ".join(sorted(declared - lacking[0].columns))

@@ -54,6 +54,7 @@ def _ghost_rows(facts: dict[str, Any]) -> Iterator[tuple[str, str | None]]:
         _amount(facts) + f" ({facts['minutes']:.1f} minutes)" * bool(facts["games"]),
     )
     yield "Classic cases", f"{facts['cases']:,}"
+    yield "Takes", f"{facts['takes']:,}" if facts["takes"] else None
     yield "Base", facts["base"] and f"trained on {_amount(facts['base'])}"
     moves = list(facts["moves"].items())[:_MOVES_SHOWN]
     yield "Most used", ", ".join(f"{move} {uses / facts['decisions']:.0%}" for move, uses in moves)
@@ -87,6 +88,8 @@ def _profile_rows(facts: dict[str, Any]) -> Iterator[tuple[str, str | None]]:
 def _recording_rows(facts: dict[str, Any]) -> Iterator[tuple[str, str | None]]:
     for key in ("version", "date", "stage", "fingerprint"):
         yield key.capitalize(), facts[key]
+    if facts["winner"] is not None:
+        yield "Result", f"p{facts['winner']} won" if facts["winner"] else "a draw"
     yield "Frames", f"{facts['frames']:,}, from {facts['first_frame']} to {facts['last_frame']}"
     for fighter in facts["fighters"]:
         parts = [fighter[key] for key in ("character", "code", "name", "tag")]

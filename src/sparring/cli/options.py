@@ -33,3 +33,6 @@ Workers = Annotated[
     Option("--workers", metavar="N", min=1, help="Cores to use.", show_default="all"),
 ]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
+Seed = Annotated[int, Option("--seed", metavar="N", help="The same seed gives the same play.")]
+Frozen = Annotated[bool, Option("--frozen", help="Turn all learning off.")]
+AGENTS = "persona:NAME, a .ghost file or module:Class. Add @kite or @anvil to pick the character."

@@ -40,6 +40,13 @@ class Agent(Protocol):
         """Go back to a snapshot of this match. One snapshot may be restored many times."""
 
 
+@runtime_checkable
+class Learns(Protocol):
+    """An agent that changes as it plays, unless it is frozen."""
+
+    frozen: bool
+
+
 class Panel(NamedTuple):
     """A small table for the overlay. A row of one cell is a line of text."""
 

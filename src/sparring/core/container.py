@@ -31,7 +31,7 @@ class _Index(Frozen):
     arrays: dict[
         str,
         tuple[Literal[1, 2, 4, 8], Annotated[tuple[_Size, ...], Field(min_length=1, max_length=2)]],
-    ] = Field(max_length=64)
+    ] = Field(max_length=256)
     """Bytes per element and shape, by name."""
 
 

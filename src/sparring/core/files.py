@@ -68,6 +68,13 @@ def check_writable(path: AnyPath) -> None:
         raise FileError(path, "cannot be written", f"there is no folder {target.parent}")
 
 
+def make_folder(path: AnyPath) -> None:
+    try:
+        Path(path).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise FileError(path, "cannot be made a folder", error.strerror or str(error)) from error
+
+
 @contextmanager
 def replacing(path: AnyPath) -> Iterator[BinaryIO]:
     """Write a new file beside `path`, and move it into place only once it is whole."""

@@ -2,16 +2,19 @@
 
 import math
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
+from sparring.core.agent import FIRST_BUTTON
 from sparring.core.program import MISSING, Frozen, Int32, Program, first_step_register
 
 MAX_MOVES = 512
 MAX_FEATURES = 256
+MAX_BUTTONS = 16
 ANY_CHARACTER = MISSING
 OTHER_MOVE = "other"
 """The move of every state that a profile does not list."""
@@ -21,6 +24,10 @@ Kind = Literal["chosen", "passive", "forced", "shared"]
 Stance = Literal["normal", "attacking", "blocking", "dizzy", "damaged", "invulnerable"]
 Unit = Literal["amount", "count", "code"]
 """An amount has fractions, a count is a whole number, and a code has no order."""
+Height = Literal["jump", "high", "medium", "low"]
+Size = Literal["large", "small"]
+Topic = Literal["moves", "when", "what"]
+"""Which move comes next; whether an intent starts on the next frame; and if so, which."""
 STANCES: tuple[Stance, ...] = get_args(Stance)
 PROJECTILE_FIELDS: dict[str, Unit] = {
     "projectiles": "count",
@@ -28,6 +35,21 @@ PROJECTILE_FIELDS: dict[str, Unit] = {
     "projectile_y": "amount",
 }
 """Fields made from a recording's projectiles: a fighter's count, and the one nearest the foe."""
+PAD_FIELDS: dict[str, Unit] = {"pad.stick": "code", "pad.press": "code"}
+"""A player's own hands, which only the learners of play may read. They are the last fields."""
+DIRECTIONS = (
+    "down_back", "down", "down_forward", "back", "neutral", "forward", "up_back", "up", "up_forward"
+)  # fmt: skip
+"""In the order of the number pad, from 1."""
+HOLDS = tuple(f"hold {direction}" for direction in DIRECTIONS)
+FUMBLE = "press in vain"
+
+
+class Attack(Frozen):
+    """What a player knows of an attack. It serves the measures of play, and the rival."""
+
+    height: Height | None = None
+    special: bool = False
 
 
 class Move(Frozen):
@@ -39,6 +61,21 @@ class Move(Frozen):
     """A run of this many frames or fewer is passed over."""
     becomes: tuple[int, ...] = Field(default=(), max_length=MAX_MOVES)
     """For shared frames, the moves that they may turn out to have begun."""
+    stance: Stance = "normal"
+    attack: Attack | None = None
+    recipe: tuple[Annotated[int, Field(ge=0, lt=FIRST_BUTTON << MAX_BUTTONS)], ...] = Field(
+        default=(), max_length=120
+    )
+    """Inputs that make the move, a frame each and relative to facing."""
+
+    @property
+    def is_pressed(self) -> bool:
+        return any(bits >= FIRST_BUTTON for bits in self.recipe)
+
+    @property
+    def is_commanded(self) -> bool:
+        """Whether it takes more than holding the stick one way."""
+        return self.is_pressed or len(set(self.recipe)) > 1
 
 
 class Character(Frozen):
@@ -58,8 +95,57 @@ class Feature(Frozen):
     """Words for the values 0, 1, 2 and so on, if it can take no others."""
 
 
-class Profile(Frozen):
-    """A checked and compiled game profile. It is written as TOML: see docs/profiles.md."""
+class Plan(Frozen):
+    """What one learner reads. `base` and `habits` hold indexes into the profile's features."""
+
+    base: tuple[int, ...] = Field(min_length=1, max_length=MAX_FEATURES)
+    habits: tuple[tuple[int, ...], ...] = Field(min_length=1, max_length=16)
+    habit_prior: int = Field(ge=1, le=1000)
+    """How many uses of a move it takes for a habit to weigh as much as the base."""
+    size: Size = "large"
+    """Of a base's network."""
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    """What a base and habits answer: which of some labels follows a situation?"""
+
+    plan: Plan
+    choices: tuple[str, ...]
+    features: tuple[Feature, ...]
+
+    @cached_property
+    def habit_features(self) -> tuple[int, ...]:
+        """Each feature that any habit's context uses, once."""
+        return tuple(dict.fromkeys(f for context in self.plan.habits for f in context))
+
+    @property
+    def cell_count(self) -> int:
+        """In how many ways the habits' features can combine. Each may also be missing."""
+        return math.prod(len(self.features[f].labels) + 1 for f in self.habit_features)
+
+
+class Play(Frozen):
+    """How the game is played with a pad, and how a ghost learns to."""
+
+    buttons: tuple[Name, ...] = Field(min_length=1, max_length=MAX_BUTTONS)
+    delay: int = Field(ge=0, le=60)
+    """How many frames late a ghost sees its opponent."""
+    short: int = Field(ge=0, le=12)
+    """A stick held this many frames or fewer is on its way to somewhere else."""
+    active: int
+    """The feature that is not 0 while the pad counts."""
+    takes: tuple[int, ...] = Field(min_length=1, max_length=8)
+    """The features by which a take is matched to a situation, the weightiest first."""
+    when: Plan
+    what: Plan
+
+
+class Profile(Plan):
+    """A checked and compiled game profile. It is written as TOML: see docs/profiles.md.
+
+    As a `Plan`, it is that of the learner of moves.
+    """
 
     name: Name
     frame_rate: int = Field(ge=1, le=1000)
@@ -78,13 +164,9 @@ class Profile(Frozen):
     """Kinds of item that a source lists among the projectiles, though they are none."""
     program: Program
     features: tuple[Feature, ...] = Field(max_length=MAX_FEATURES)
-    base: tuple[int, ...] = Field(min_length=1, max_length=MAX_FEATURES)
-    """What a base reads. This, `habits` and `classic` hold indexes into `features`."""
-    habits: tuple[tuple[int, ...], ...] = Field(min_length=1, max_length=16)
-    habit_prior: int = Field(ge=1, le=1000)
-    """How many uses of a move it takes for a habit to weigh as much as the base."""
     classic: tuple[tuple[int, Annotated[int, Field(ge=1, le=32)]], ...] = Field(min_length=1)
     """Feature and width in bits, from the lowest bit of the classic situation up."""
+    play: Play | None = None
 
     @cached_property
     def choices(self) -> tuple[str, ...]:
@@ -92,14 +174,17 @@ class Profile(Frozen):
         return tuple(move.name for move in self.moves if move.kind == "chosen")
 
     @cached_property
-    def habit_features(self) -> tuple[int, ...]:
-        """Each feature that any habit's context uses, once."""
-        return tuple(dict.fromkeys(feature for context in self.habits for feature in context))
+    def intents(self) -> tuple[str, ...]:
+        """What a player can set out to do: hold the stick, fumble a press, or make a move."""
+        return (*HOLDS, FUMBLE, *(move.name for move in self.moves if move.is_commanded))
 
     @property
-    def cell_count(self) -> int:
-        """In how many ways the habits' features can combine. Each may also be missing."""
-        return math.prod(len(self.features[f].labels) + 1 for f in self.habit_features)
+    def questions(self) -> dict[Topic, Question]:
+        found: dict[Topic, Question] = {"moves": Question(self, self.choices, self.features)}
+        if self.play:
+            found["when"] = Question(self.play.when, ("wait", "start"), self.features)
+            found["what"] = Question(self.play.what, self.intents, self.features)
+        return found
 
     @model_validator(mode="after")
     def _holds_together(self) -> Self:
@@ -114,13 +199,20 @@ class Profile(Frozen):
         _check_indexes("move", (row[3] for row in self.states), len(self.moves))
         _check_indexes("move", (m for move in self.moves for m in move.becomes), len(self.moves))
         _check_indexes("register", (f.slot for f in self.features), self.program.register_count)
-        used = (*self.base, *self.habit_features, *(feature for feature, _ in self.classic))
+        used = [feature for feature, _ in self.classic]
+        used += (self.play.active, *self.play.takes) if self.play else ()
+        for question in self.questions.values():
+            used += (*question.plan.base, *question.habit_features)
         _check_indexes("feature", used, len(self.features))
+        if bool(self.play) != (self.fields[-2:] == tuple(PAD_FIELDS.items())):
+            raise ValueError("the pad's fields go with play")
         if any((a[0], a[2]) >= (b[0], b[1]) for a, b in pairwise(self.states)):
             raise ValueError("states overlap or are out of order")
         if sum(bits for _, bits in self.classic) > 32:
             raise ValueError("the classic situation takes more than 32 bits")
-        if self.cell_count * MAX_MOVES >= 2**63:
+        if any(
+            question.cell_count * MAX_MOVES * 2 >= 2**63 for question in self.questions.values()
+        ):
             raise ValueError("the habits' features have too many combinations")
         return self
 

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from sparring.core.compiled import Ints
+from sparring.core.compiled import Ints, compiled
 from sparring.core.decisions import Decisions
 from sparring.core.profile import Profile
 from sparring.ghost.tally import Tally
@@ -17,17 +17,32 @@ _FREQUENCY_VOTES = 4
 _VOTE = 2**16
 
 
-def situation_ids(profile: Profile, situations: Ints) -> Ints:
-    """The paper's 32-bit situations. A value is held to its field's range, and missing is 0."""
-    ids = np.zeros(len(situations), np.int64)
-    shift = 0
-    for feature, bits in profile.classic:
-        values = situations[:, feature].astype(np.int64)
-        if profile.features[feature].unit == "amount":
-            values //= profile.resolution
-        ids |= np.minimum(np.maximum(values, 0), 2**bits - 1) << shift
+def classic_layout(profile: Profile) -> Ints:
+    """A row of feature, divisor and bits for each field, from the lowest up."""
+    rows = [
+        (feature, profile.resolution if profile.features[feature].unit == "amount" else 1, bits)
+        for feature, bits in profile.classic
+    ]
+    return np.array(rows, np.int64)
+
+
+@compiled
+def situation_id(layout: Ints, situation: Ints) -> int:
+    """The paper's 32-bit situation. A value is held to its field's range, and missing is 0."""
+    packed = shift = 0
+    for feature, divisor, bits in layout:
+        packed |= min(max(situation[feature] // divisor, 0), (1 << bits) - 1) << shift
         shift += bits
-    return ids
+    return packed
+
+
+@compiled
+def _situation_ids(layout: Ints, situations: Ints) -> Ints:
+    return np.array([situation_id(layout, situation) for situation in situations], np.int64)
+
+
+def situation_ids(profile: Profile, situations: Ints) -> Ints:
+    return _situation_ids(classic_layout(profile), situations)
 
 
 def count_cases(profile: Profile, decisions: Decisions) -> Tally:

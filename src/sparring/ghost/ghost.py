@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Annotated, Literal, TypeAlias
 
 import numpy as np
@@ -9,7 +10,7 @@ from pydantic import Field
 
 from sparring.core.compiled import Ints
 from sparring.core.errors import SparringError
-from sparring.core.profile import Profile
+from sparring.core.profile import Profile, Topic
 from sparring.core.program import LARGEST, MISSING, Frozen
 from sparring.core.random import Random
 from sparring.core.text import suggestion
@@ -17,6 +18,7 @@ from sparring.ghost.base import Base
 from sparring.ghost.classic import Cases
 from sparring.ghost.fixed_point import weights_of
 from sparring.ghost.habits import Habits
+from sparring.ghost.takes import Takes
 
 Method: TypeAlias = Literal["habits", "classic"]
 Situation: TypeAlias = Mapping[str, int | None]
@@ -42,7 +44,11 @@ class Ghost:
     games: tuple[LearnedGame, ...] = field(repr=False)
     cases: Cases = field(repr=False)
     """Kept by every ghost, as the baseline that it is measured against."""
-    habits: Habits | None = field(repr=False)
+    base: Base | None = field(default=None, repr=False)
+    """A classic ghost has none, and no habits."""
+    habits: Mapping[Topic, Habits] = field(default_factory=dict, repr=False)
+    """On top of each of the base's predictors."""
+    takes: Takes | None = field(default=None, repr=False)
 
     @property
     def profile(self) -> Profile:
@@ -50,15 +56,18 @@ class Ghost:
 
     @property
     def method(self) -> Method:
-        return "classic" if self.habits is None else "habits"
-
-    @property
-    def base(self) -> Base | None:
-        return None if self.habits is None else self.habits.base
+        return "classic" if self.base is None else "habits"
 
     @property
     def decisions(self) -> int:
         return int(self.cases.move_counts.sum())
+
+    def game(self, fingerprint: str, port: int) -> LearnedGame | None:
+        return self._games_by_key.get((fingerprint, port))
+
+    @cached_property
+    def _games_by_key(self) -> dict[tuple[str, int], LearnedGame]:
+        return {(game.fingerprint, game.port): game for game in self.games}
 
     def probabilities(self, situation: Situation) -> dict[str, float]:
         """How likely each chosen move is to be its owner's next, if they decide now."""
@@ -68,16 +77,16 @@ class Ghost:
     def choose(self, situation: Situation, random: Random) -> str | None:
         """Draw a move. A classic ghost with no case gives None: it carries on as it was."""
         row = self._row(situation)
-        weights = (self.cases.ratios(row) if self.habits is None else self.weights(row))[0]
+        weights = (self.cases.ratios(row) if self.base is None else self.weights(row))[0]
         return self.profile.choices[random.choose(weights.tolist())] if weights.any() else None
 
     def weights(self, situations: Ints) -> Ints:
         """Positive whole numbers in proportion to each move's probability, a row per situation."""
         if situations.ndim != 2 or situations.shape[1] != len(self.profile.features):
             raise SparringError("the situations do not have this ghost's features")
-        if self.habits is None:
+        if self.base is None:
             return self.cases.weights(situations)
-        return weights_of(self.habits.scores(situations))
+        return weights_of(self.habits["moves"].scores(situations))
 
     def _row(self, situation: Situation) -> Ints:
         names = [feature.name for feature in self.profile.features]

@@ -1,18 +1,22 @@
 """Adding games and ghosts together. The result does not depend on their order or grouping."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from sparring.core.compiled import Flags
 from sparring.core.decisions import Decisions
 from sparring.core.errors import SparringError
-from sparring.core.profile import Profile
+from sparring.core.profile import Profile, Topic
+from sparring.core.recording import Recording
 from sparring.ghost.base import Base
 from sparring.ghost.classic import Cases, count_cases
 from sparring.ghost.ghost import Ghost, LearnedGame
 from sparring.ghost.habits import Habits
+from sparring.ghost.takes import Takes
 from sparring.ghost.tally import RunningTally, Tally
+from sparring.situations.observer import Observer
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,39 +25,74 @@ class Lesson:
 
     games: tuple[LearnedGame, ...]
     cases: Tally
-    habits: Habits | None
+    habits: Mapping[Topic, Habits]
+    takes: Takes | None
 
 
 def blank_ghost(profile: Profile, base: Base | None, character: str | None) -> Ghost:
     """A ghost of nobody yet. With no base it is a classic one."""
-    habits = None if base is None else Habits.empty(base)
-    return Ghost((), character, (), Cases(profile, Tally.empty()), habits)
+    predictors = base.predictors if base else {}
+    habits = {topic: Habits.empty(predictor) for topic, predictor in predictors.items()}
+    takes = Takes.empty(profile) if "what" in habits else None
+    return Ghost((), character, (), Cases(profile, Tally.empty()), base, habits, takes)
 
 
-def make_lesson(ghost: Ghost, game: LearnedGame, decisions: Decisions) -> Lesson:
-    habits = None if ghost.base is None else Habits.of(ghost.base, decisions)
-    return Lesson((game,), count_cases(ghost.profile, decisions), habits)
+def make_lesson(
+    ghost: Ghost, observer: Observer, recording: Recording, port: int, wanted: Flags | None = None
+) -> Lesson:
+    """Learn what the ghost does not know yet of one fighter's game, on the `wanted` rows.
+
+    A game that was cut off when first learned goes on from where it stopped.
+    """
+    earlier = ghost.game(recording.fingerprint, port)
+    decisions = observer.decisions(recording, port)
+    if wanted is not None:
+        decisions = decisions[np.flatnonzero(wanted[decisions.frames - recording.frames[0]])]
+    game = LearnedGame(
+        fingerprint=recording.fingerprint,
+        port=port,
+        frames=len(recording) if wanted is None else int(np.count_nonzero(wanted)),
+        decisions=len(decisions),
+    )
+    answers: dict[Topic, Decisions] = {"moves": decisions[earlier.decisions if earlier else 0 :]}
+    takes = None
+    if ghost.takes and (intents := observer.intents(recording, port)):
+        is_new = np.arange(len(recording)) >= (earlier.frames if earlier else 0)
+        intents = intents.within(is_new if wanted is None else is_new & wanted)
+        answers |= {"when": intents.when, "what": intents.what}
+        takes = Takes.of(ghost.profile, intents, recording.fingerprint, port)
+    habits = {
+        topic: Habits.of(known.base, answers[topic])
+        for topic, known in ghost.habits.items()
+        if topic in answers
+    }
+    return Lesson((game,), count_cases(ghost.profile, answers["moves"]), habits, takes)
 
 
 def teach(ghost: Ghost, lessons: Iterable[Lesson], names: Iterable[str]) -> Ghost:
-    """A new ghost. A lesson from a game that it knows holds only that game's later decisions."""
+    """A new ghost, that has had these lessons too."""
     games = {(game.fingerprint, game.port): game for game in ghost.games}
-    cases = RunningTally(ghost.cases.tally)
-    start = ghost.habits
-    observed = RunningTally(start.observed if start else Tally.empty())
-    expected = RunningTally(start.expected if start else Tally.empty())
+    cases, takes = RunningTally(ghost.cases.tally), ghost.takes
+    observed = {topic: RunningTally(habits.observed) for topic, habits in ghost.habits.items()}
+    expected = {topic: RunningTally(habits.expected) for topic, habits in ghost.habits.items()}
     for lesson in lessons:
         games.update({(game.fingerprint, game.port): game for game in lesson.games})
         cases.add(lesson.cases)
-        if lesson.habits:
-            observed.add(lesson.habits.observed)
-            expected.add(lesson.habits.expected)
-    return Ghost(
+        for topic, habits in lesson.habits.items():
+            observed[topic].add(habits.observed)
+            expected[topic].add(habits.expected)
+        if takes and lesson.takes:
+            takes = Takes.total([takes, lesson.takes])
+    return replace(
+        ghost,
         player=tuple(sorted({*ghost.player, *names})),
-        character=ghost.character,
         games=tuple(games[key] for key in sorted(games)),
         cases=Cases(ghost.profile, cases.total()),
-        habits=Habits(start.base, observed.total(), expected.total()) if start else None,
+        habits={
+            topic: Habits(habits.base, observed[topic].total(), expected[topic].total())
+            for topic, habits in ghost.habits.items()
+        },
+        takes=takes,
     )
 
 
@@ -71,7 +110,7 @@ def merge_ghosts(ghosts: Sequence[Ghost], labels: Sequence[str]) -> Ghost:
                 other, obstacle = earlier, "they hold the same cases, which would count twice"
         if obstacle:
             raise SparringError(f"{labels[other]} and {labels[index]} cannot be merged: {obstacle}")
-    lessons = (Lesson(ghost.games, ghost.cases.tally, ghost.habits) for ghost in ghosts[1:])
+    lessons = (Lesson(g.games, g.cases.tally, g.habits, g.takes) for g in ghosts[1:])
     return teach(ghosts[0], lessons, (name for ghost in ghosts for name in ghost.player))
 
 

@@ -32,13 +32,6 @@ class Layer(NamedTuple):
 class Network:
     layers: tuple[Layer, ...]
 
-    def scores(self, rows: Ints) -> Ints:
-        """A score for each move, given the first layer's rows for each situation."""
-        values = _add_rows(self.layers[0], rows)
-        for layer in self.layers[1:]:
-            values = _apply(layer, values)
-        return values
-
     def check(self, outputs: int) -> None:
         if not 2 <= len(self.layers) <= MAX_LAYERS:
             raise ValueError("its network has too few or too many layers")
@@ -74,6 +67,15 @@ def quantise(layers: Sequence[tuple[Floats, Floats]]) -> Network:
             )
         )
     return Network(tuple(rounded))
+
+
+@compiled
+def run_layers(layers: tuple[Layer, ...], rows: Ints) -> Ints:
+    """A score for each move, given the first layer's rows for each situation."""
+    values = _add_rows(layers[0], rows)
+    for depth in range(1, len(layers)):
+        values = _apply(layers[depth], values)
+    return values
 
 
 @compiled

@@ -11,14 +11,15 @@ from sparring.core.compiled import Ints
 from sparring.core.container import MAGIC, Container, damaged, read_container, write_container
 from sparring.core.errors import FileError, SparringError
 from sparring.core.files import AnyPath, check_writable, read_head
-from sparring.core.profile import Profile
+from sparring.core.profile import Profile, Question, Topic
 from sparring.core.program import Frozen
 from sparring.ghost.bands import Bands
-from sparring.ghost.base import Base
+from sparring.ghost.base import Base, Predictor
 from sparring.ghost.classic import Cases
 from sparring.ghost.ghost import Fingerprint, Ghost, LearnedGame
 from sparring.ghost.habits import MAX_DECISIONS, Habits
 from sparring.ghost.network import MAX_LAYERS, Layer, Network
+from sparring.ghost.takes import Takes
 from sparring.ghost.tally import Tally
 
 VERSIONS = {"ghost": 1, "base": 1}
@@ -29,6 +30,7 @@ class _BaseFacts(Frozen):
     games: tuple[Fingerprint, ...]
     decisions: int = Field(ge=0, le=MAX_DECISIONS)
     layers: int = Field(ge=0, le=MAX_LAYERS)
+    plays: bool = False
 
 
 class _BaseHeader(Frozen):
@@ -94,25 +96,37 @@ def load_either(path: AnyPath) -> Ghost | Base:
 
 
 def _base_facts(base: Base) -> _BaseFacts:
-    return _BaseFacts(games=base.games, decisions=base.decisions, layers=len(base.network.layers))
+    layers = len(base.predictors["moves"].network.layers)
+    plays = base.takes is not None
+    return _BaseFacts(games=base.games, decisions=base.decisions, layers=layers, plays=plays)
 
 
-def _named(prefix: str, parts: Bands | Layer | Tally) -> Iterator[tuple[str, Ints]]:
+def _named(prefix: str, parts: Bands | Layer | Tally | Takes) -> Iterator[tuple[str, Ints]]:
     return ((f"{prefix}.{name}", array) for name, array in parts._asdict().items())
 
 
+def _prefix(topic: Topic) -> str:
+    return "" if topic == "moves" else f"{topic}."
+
+
 def _base_arrays(base: Base) -> Iterator[tuple[str, Ints]]:
-    yield from _named("bands", base.bands)
-    for depth, layer in enumerate(base.network.layers):
-        yield from _named(f"layer{depth}", layer)
+    for topic, predictor in base.predictors.items():
+        yield from _named(f"{_prefix(topic)}bands", predictor.bands)
+        for depth, layer in enumerate(predictor.network.layers):
+            yield from _named(f"{_prefix(topic)}layer{depth}", layer)
+    if base.takes:
+        yield from _named("base_takes", base.takes)
 
 
 def _ghost_arrays(ghost: Ghost) -> Iterator[tuple[str, Ints]]:
     yield from _named("cases", ghost.cases.tally)
-    if ghost.habits:
-        yield from _base_arrays(ghost.habits.base)
-        yield from _named("observed", ghost.habits.observed)
-        yield from _named("expected", ghost.habits.expected)
+    if ghost.base:
+        yield from _base_arrays(ghost.base)
+    for topic, habits in ghost.habits.items():
+        yield from _named(f"{_prefix(topic)}observed", habits.observed)
+        yield from _named(f"{_prefix(topic)}expected", habits.expected)
+    if ghost.takes:
+        yield from _named("takes", ghost.takes)
 
 
 def _base_from(path: AnyPath, container: Container) -> Base:
@@ -129,35 +143,58 @@ def _ghost_from(path: AnyPath, container: Container) -> Ghost:
         header = _GhostHeader.model_validate_json(container.header)
         cases = _tally(arrays, "cases")
         cases.check(2**32 * len(header.profile.choices), 1, 1, MAX_DECISIONS)
-        habits = None
-        if header.base:
-            base = _base(header.profile, header.base, arrays)
-            habits = Habits(base, _tally(arrays, "observed"), _tally(arrays, "expected"))
-            habits.check()
+        base = _base(header.profile, header.base, arrays) if header.base else None
+        habits = {}
+        for topic, predictor in base.predictors.items() if base else ():
+            counts = (_tally(arrays, _prefix(topic) + name) for name in ("observed", "expected"))
+            habits[topic] = Habits(predictor, *counts)
+            habits[topic].check()
+        takes = _takes(header.profile, arrays, "takes") if base and base.takes else None
     except ValueError as error:
         raise damaged(path, error) from error
     return Ghost(
-        header.player, header.character, header.games, Cases(header.profile, cases), habits
-    )
+        header.player, header.character, header.games, Cases(header.profile, cases),
+        base, habits, takes,
+    )  # fmt: skip
 
 
 def _base(profile: Profile, facts: _BaseFacts, arrays: Mapping[str, Ints]) -> Base:
-    bands = Bands(*(_array(arrays, f"bands.{name}", np.int32) for name in Bands._fields))
+    if facts.plays and not profile.play:
+        raise ValueError("its base plays, but its profile does not say how")
+    predictors = {
+        topic: _predictor(question, facts.layers, arrays, _prefix(topic))
+        for topic, question in profile.questions.items()
+        if topic == "moves" or facts.plays
+    }
+    takes = _takes(profile, arrays, "base_takes") if facts.plays else None
+    return Base(profile, facts.games, facts.decisions, predictors, takes)
+
+
+def _predictor(
+    question: Question, layers: int, arrays: Mapping[str, Ints], prefix: str
+) -> Predictor:
+    bands = Bands(*(_array(arrays, f"{prefix}bands.{name}", np.int32) for name in Bands._fields))
     network = Network(
         tuple(
             Layer(
-                _array(arrays, f"layer{depth}.weights", np.int8),
-                _array(arrays, f"layer{depth}.bias", np.int32),
-                _array(arrays, f"layer{depth}.scale", np.int32),
+                _array(arrays, f"{prefix}layer{depth}.weights", np.int8),
+                _array(arrays, f"{prefix}layer{depth}.bias", np.int32),
+                _array(arrays, f"{prefix}layer{depth}.scale", np.int32),
             )
-            for depth in range(facts.layers)
+            for depth in range(layers)
         )
     )
-    network.check(len(profile.choices))
-    bands.check(len(profile.features), len(network.layers[0].weights))
-    if tuple(bands.features) != profile.base:
+    network.check(len(question.choices))
+    bands.check(len(question.features), len(network.layers[0].weights))
+    if tuple(bands.features) != question.plan.base:
         raise ValueError("its base does not read the features that its profile names")
-    return Base(profile, facts.games, facts.decisions, bands, network)
+    return Predictor(question, bands, network)
+
+
+def _takes(profile: Profile, arrays: Mapping[str, Ints], prefix: str) -> Takes:
+    takes = Takes(*(_array(arrays, f"{prefix}.{name}", np.int64) for name in Takes._fields))
+    takes.check(profile)
+    return takes
 
 
 def _tally(arrays: Mapping[str, Ints], prefix: str) -> Tally:

@@ -1,23 +1,29 @@
 """Turns a profile as its author wrote it into the indexes and steps that the scanner runs."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from sparring.core.profile import (
     ANY_CHARACTER,
+    DIRECTIONS,
     OTHER_MOVE,
+    PAD_FIELDS,
     PROJECTILE_FIELDS,
     STANCES,
+    Attack,
     Character,
     Feature,
     Move,
+    Plan,
+    Play,
     Profile,
     Unit,
 )
 from sparring.core.program import SCANNED, first_step_register
 from sparring.core.text import fold_words, suggestion
 from sparring.profiles.expressions import Compiler, LookUp, Value
-from sparring.profiles.schema import MoveTable, ProfileFile
+from sparring.profiles.recipes import parse_recipe
+from sparring.profiles.schema import MoveTable, PlanTable, PlayTable, ProfileFile
 
 
 class ProfileError(Exception):
@@ -35,6 +41,7 @@ def build_profile(source: ProfileFile) -> Profile:
     for name, unit in PROJECTILE_FIELDS.items():
         if fields.get(name, unit) != unit:
             raise ProfileError(f"fields.{name}", f"its unit is {unit!r}")
+    fields |= PAD_FIELDS if source.play else {}
     moves = _with_other(source.moves)
     move_index = {name: index for index, name in enumerate(moves)}
     compiler = Compiler(
@@ -45,11 +52,6 @@ def build_profile(source: ProfileFile) -> Profile:
     features = tuple(_features(source, compiler))
     feature_index = {feature.name: index for index, feature in enumerate(features)}
     learning = source.learning
-    habits = tuple(_indexes("learning.habits", names, feature_index) for names in learning.habits)
-    for feature in (features[index] for context in habits for index in context):
-        if not feature.labels:
-            problem = f"{feature.name!r} can take any value; use band(), a comparison or labels"
-            raise ProfileError("learning.habits", problem)
     classic = _indexes("learning.classic", learning.classic, feature_index)
     return Profile(
         name=source.name,
@@ -57,7 +59,7 @@ def build_profile(source: ProfileFile) -> Profile:
         first_frame=source.first_frame,
         resolution=source.resolution,
         fields=tuple(fields.items()),
-        moves=tuple(_move(name, table, source.short, move_index) for name, table in moves.items()),
+        moves=tuple(_move(name, table, source, move_index) for name, table in moves.items()),
         states=_state_database(source, move_index),
         characters=tuple(
             Character(name=name, id=table.id, aliases=tuple(table.aliases))
@@ -67,10 +69,33 @@ def build_profile(source: ProfileFile) -> Profile:
         held_items=tuple(source.held_items),
         program=compiler.program(),
         features=features,
-        base=_indexes("learning.base", learning.base, feature_index),
-        habits=habits,
-        habit_prior=learning.habit_prior,
+        **dict(_plan("learning", learning, features)),
+        play=_play(source.play, features) if source.play else None,
         classic=tuple(zip(classic, learning.classic.values(), strict=True)),
+    )
+
+
+def _plan(key: str, table: PlanTable, features: Sequence[Feature]) -> Plan:
+    index = {feature.name: number for number, feature in enumerate(features)}
+    habits = tuple(_indexes(f"{key}.habits", names, index) for names in table.habits)
+    for feature in (features[number] for context in habits for number in context):
+        if not feature.labels:
+            problem = f"{feature.name!r} can take any value; use band(), a comparison or labels"
+            raise ProfileError(f"{key}.habits", problem)
+    base = _indexes(f"{key}.base", table.base, index)
+    return Plan(base=base, habits=habits, habit_prior=table.habit_prior, size=table.size)
+
+
+def _play(table: PlayTable, features: Sequence[Feature]) -> Play:
+    index = {feature.name: number for number, feature in enumerate(features)}
+    return Play(
+        buttons=tuple(table.buttons),
+        delay=table.delay,
+        short=table.short,
+        active=_indexes("play.active", [table.active], index)[0],
+        takes=_indexes("play.takes", table.takes, index),
+        when=_plan("play.when", table.when, features),
+        what=_plan("play.what", table.what, features),
     )
 
 
@@ -83,13 +108,23 @@ def _with_other(moves: Mapping[str, MoveTable]) -> dict[str, MoveTable]:
     return {**moves, OTHER_MOVE: MoveTable(kind="passive")}
 
 
-def _move(name: str, table: MoveTable, short: int, move_index: Mapping[str, int]) -> Move:
+def _move(name: str, table: MoveTable, source: ProfileFile, move_index: Mapping[str, int]) -> Move:
     if (table.kind == "shared") != bool(table.becomes):
         raise ProfileError(f"moves.{name}", 'kind = "shared" and `becomes` go together')
+    if table.recipe and table.kind != "chosen":
+        raise ProfileError(f"moves.{name}.recipe", "only a chosen move has one")
+    try:
+        recipe = parse_recipe(table.recipe, source.play.buttons if source.play else ())
+    except ValueError as error:
+        raise ProfileError(f"moves.{name}.recipe", str(error)) from error
+    is_attack = table.height or table.special
     return Move(
+        stance=table.stance,
+        attack=Attack(height=table.height, special=table.special) if is_attack else None,
+        recipe=recipe,
         name=name,
         kind=table.kind,
-        short=short if table.short is None else table.short,
+        short=source.short if table.short is None else table.short,
         becomes=_indexes(f"moves.{name}.becomes", table.becomes, move_index),
     )
 
@@ -134,7 +169,10 @@ def _built_in_names(
     ids = [index if table.id is None else table.id for index, table in enumerate(moves.values())]
     for side, who in enumerate(("own", "opponent")):
         for slot, (name, unit) in enumerate(fields.items(), 1 + side * len(fields)):
-            yield f"{who}.{name}", Value(slot, unit)
+            if name not in PAD_FIELDS:
+                yield f"{who}.{name}", Value(slot, unit)
+            elif who == "own":
+                yield name, Value(slot, unit, DIRECTIONS if name == "pad.stick" else ())
         move = Value(1 + 2 * len(fields) + side * len(SCANNED), "code", tuple(moves))
         yield f"{who}.move", move
         yield f"{who}.decision", Value(move.slot + 1, "code", move.labels)

@@ -86,11 +86,14 @@ class Compiler:
                 return self._comparison(operator, self._term(left), self._term(right))
             case ast.Call(ast.Name("band"), [subject, *edges], []) if edges:
                 return self._band(self._value(self._term(subject)), [*map(self._term, edges)])
+            case ast.Call(ast.Name("first"), conditions, []) if conditions:
+                return self._first([self._value(self._term(node)) for node in conditions])
             case ast.Call(ast.Name(name), arguments, []) if _FUNCTIONS.get(name) == len(arguments):
                 return self._call(name, [*map(self._term, arguments)])
         raise ValueError(
             f"{excerpt(ast.unparse(node))} is not allowed; use + - * < > ==, abs(a), sign(a), "
-            "change(a), age(a), min(a, b), max(a, b), before(a, b) and band(a, edge, ...)"
+            "change(a), age(a), min(a, b), max(a, b), before(a, b), "
+            "band(a, edge, ...) and first(a, ...)"
         )
 
     def _named(self, name: str) -> Value:
@@ -145,6 +148,16 @@ class Compiler:
         between = (f"{low:g} to under {high:g}" for low, high in pairwise(edges))
         labels = (f"under {edges[0]:g}", *between, f"{edges[-1]:g} or more")
         return Value(self._step(Op.BAND, subject.slot, table), "count", labels)
+
+    def _first(self, conditions: Sequence[Value]) -> Value:
+        """Counts the conditions before the first that holds. A missing one is missing."""
+        total = none_yet = None
+        for condition in conditions:
+            fails = self._comparison(ast.Eq(), condition, 0)
+            none_yet = fails if none_yet is None else self._same(Op.MIN, none_yet, fails)
+            total = none_yet if total is None else self._same(Op.ADD, total, none_yet)
+        assert total is not None
+        return Value(total.slot, "code", tuple(map(str, range(len(conditions) + 1))))
 
     def _value(self, term: _Term, like: _Term = 0) -> Value:
         if isinstance(term, Value):

@@ -5,7 +5,17 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from sparring.core.profile import MAX_FEATURES, MAX_MOVES, Kind, Name, Stance, Unit
+from sparring.core.profile import (
+    MAX_BUTTONS,
+    MAX_FEATURES,
+    MAX_MOVES,
+    Height,
+    Kind,
+    Name,
+    Size,
+    Stance,
+    Unit,
+)
 from sparring.core.program import Int32
 
 FORMAT = 1
@@ -40,6 +50,9 @@ class MoveTable(_Table):
     short: Frames | None = None
     id: Int32 | None = None
     becomes: list[Name] = []
+    recipe: str = Field(default="", max_length=400)
+    height: Height | None = None
+    special: bool = False
 
 
 class CharacterTable(_Table):
@@ -57,11 +70,25 @@ def _feature(value: Any) -> Any:
     return {"value": value} if isinstance(value, str) else value
 
 
-class LearningTable(_Table):
+class PlanTable(_Table):
     base: list[Identifier] = Field(min_length=1)
     habits: list[list[Identifier]] = Field(min_length=1, max_length=16)
     habit_prior: int = Field(6, ge=1, le=1000)
+    size: Size = "large"
+
+
+class LearningTable(PlanTable):
     classic: dict[Identifier, Annotated[int, Field(ge=1, le=32)]] = Field(min_length=1)
+
+
+class PlayTable(_Table):
+    buttons: list[Identifier] = Field(min_length=1, max_length=MAX_BUTTONS)
+    delay: int = Field(10, ge=0, le=60)
+    short: int = Field(5, ge=0, le=12)
+    active: Identifier
+    takes: list[Identifier] = Field(min_length=1, max_length=8)
+    when: PlanTable
+    what: PlanTable
 
 
 class ProfileFile(_Table):
@@ -80,3 +107,4 @@ class ProfileFile(_Table):
         max_length=MAX_FEATURES
     )
     learning: LearningTable
+    play: PlayTable | None = None

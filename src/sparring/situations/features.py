@@ -107,31 +107,62 @@ def _run(steps: Ints, entries: Ints, table_starts: Ints, registers: Ints, memory
             registers[slot] = last_a
 
 
+class Memory(NamedTuple):
+    """All that is kept from one frame to the next."""
+
+    registers: Ints
+    earlier: Ints
+    """Each step's operands a frame ago."""
+    own: Ints
+    opponent: Ints
+
+
+@compiled
+def new_memory(features: FeatureTables, moves: MoveTables) -> Memory:
+    return Memory(
+        np.full(features.register_count, MISSING, np.int32),
+        np.full((features.register_count, 2), MISSING, np.int32),
+        new_scanner(moves),
+        new_scanner(moves),
+    )
+
+
+@inlined
+def advance(features: FeatureTables, moves: MoveTables, memory: Memory, given: int) -> None:
+    """Take the frame that the caller has put in the first `given` registers."""
+    registers, opposite = memory.registers, 1 + given // 2
+    scan(memory.own, moves, registers[1], registers[2])
+    scan(memory.opponent, moves, registers[opposite], registers[opposite + 1])
+    for fact in range(_SCANNED_COUNT):
+        registers[given + fact] = memory.own[fact]
+        registers[given + _SCANNED_COUNT + fact] = memory.opponent[fact]
+    _run(features.every_frame, features.entries, features.table_starts, registers, memory.earlier)
+
+
+@inlined
+def describe(features: FeatureTables, memory: Memory, situation: Ints) -> None:
+    """Fill `situation` with the features as of the last frame taken."""
+    registers = memory.registers
+    _run(features.on_demand, features.entries, features.table_starts, registers, memory.earlier)
+    for feature in range(len(features.slots)):
+        situation[feature] = registers[features.slots[feature]]
+
+
 @compiled
 def situations_at(features: FeatureTables, moves: MoveTables, view: Ints, rows: Ints) -> Ints:
     """The features as they stood at each of `rows`, which must not fall.
 
     `view` has a row for each register that the game fills, and a column for each frame.
     """
-    registers = np.full(features.register_count, MISSING, np.int32)
-    memory = np.full((features.register_count, 2), MISSING, np.int32)
-    own, opponent = new_scanner(moves), new_scanner(moves)
-    given = len(view)
-    opposite = 1 + given // 2
+    memory = new_memory(features, moves)
+    registers = memory.registers
     situations = np.empty((len(rows), len(features.slots)), np.int32)
     row = 0
     for wanted in range(len(rows)):
         while row <= rows[wanted]:
-            for register in range(given):
+            for register in range(len(view)):
                 registers[register] = view[register, row]
-            scan(own, moves, registers[1], registers[2])
-            scan(opponent, moves, registers[opposite], registers[opposite + 1])
-            for fact in range(_SCANNED_COUNT):
-                registers[given + fact] = own[fact]
-                registers[given + _SCANNED_COUNT + fact] = opponent[fact]
-            _run(features.every_frame, features.entries, features.table_starts, registers, memory)
+            advance(features, moves, memory, len(view))
             row += 1
-        _run(features.on_demand, features.entries, features.table_starts, registers, memory)
-        for feature in range(len(features.slots)):
-            situations[wanted, feature] = registers[features.slots[feature]]
+        describe(features, memory, situations[wanted])
     return situations

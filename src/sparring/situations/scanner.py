@@ -99,3 +99,14 @@ def find_decisions(tables: MoveTables, states: Ints, characters: Ints) -> tuple[
             rows[count], moves[count] = row + 1 - span, tables.choice[scanner[MOVE]]
             count += 1
     return rows[:count], moves[:count]
+
+
+@compiled
+def moves_by_row(tables: MoveTables, states: Ints, characters: Ints) -> Ints:
+    """The move that is showing on each row, as an index among all the moves."""
+    scanner = new_scanner(tables)
+    moves = np.empty(len(states), np.int32)
+    for row in range(len(states)):
+        scan(scanner, tables, states[row], characters[row])
+        moves[row] = scanner[MOVE]
+    return moves

@@ -1,6 +1,7 @@
 """A recording as one fighter sees it: the stage, their own fields and their opponent's.
 
-Controller inputs are not among them, so no situation can give the move away.
+Controller inputs are not among them, so no situation can give the move away. The view of a
+player at the pad adds their own hands, and shows the opponent late.
 """
 
 from typing import Any
@@ -8,10 +9,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.core.compiled import Ints, compiled
+from sparring.core.agent import BACK, DOWN, FIRST_BUTTON, FORWARD, UP, turned
+from sparring.core.compiled import Ints, compiled, inlined
 from sparring.core.profile import Profile
 from sparring.core.program import LARGEST, MISSING
 from sparring.core.recording import Columns, Fighter, Recording
+
+relative = inlined(turned)
 
 
 def fighter_view(profile: Profile, recording: Recording, port: int) -> Ints:
@@ -28,6 +32,46 @@ def fighter_view(profile: Profile, recording: Recording, port: int) -> Ints:
         _fill_projectiles(opponent_fields, profile, recording, enemy, own, is_nearest)
         _fill_projectiles(own_fields, profile, recording, own, enemy, is_nearest & own.present)
     return view
+
+
+def player_view(view: Ints, profile: Profile, pads: Ints) -> Ints:
+    """A fighter's view as the one who holds these pads has it."""
+    assert profile.play is not None
+    field_count, delay = len(profile.fields), profile.play.delay
+    late = view.copy()
+    late[1 + field_count :] = MISSING
+    late[1 + field_count :, delay:] = view[1 + field_count :, : max(len(pads) - delay, 0)]
+    _fill_pads(late[field_count - 1], late[field_count], pads, facings(view, profile))
+    return late
+
+
+def facing_register(profile: Profile) -> int | None:
+    names = [name for name, _ in profile.fields]
+    return 1 + names.index("facing") if "facing" in names else None
+
+
+def facings(view: Ints, profile: Profile) -> Ints:
+    """In a game with no facing, inputs are as for a fighter who faces right."""
+    register = facing_register(profile)
+    return np.ones(view.shape[1], np.int32) if register is None else view[register]
+
+
+@inlined
+def pad_fields(pad: int, earlier_pad: int, facing: int) -> tuple[int, int]:
+    """The index of the stick's direction, and the buttons that have just gone down."""
+    return direction_of(relative(pad, facing)), (pad & ~earlier_pad) // FIRST_BUTTON
+
+
+@inlined
+def direction_of(bits: int) -> int:
+    across = int(bits & FORWARD != 0) - int(bits & BACK != 0)
+    return 4 + across + 3 * (int(bits & UP != 0) - int(bits & DOWN != 0))
+
+
+@compiled
+def _fill_pads(sticks: Ints, presses: Ints, pads: Ints, facing: Ints) -> None:
+    for row in range(len(pads)):
+        sticks[row], presses[row] = pad_fields(pads[row], pads[row - 1] if row else 0, facing[row])
 
 
 def _opponents(recording: Recording, own: Fighter) -> list[tuple[Fighter, NDArray[np.bool_]]]:
@@ -90,6 +134,11 @@ def _fill_projectiles(
 @compiled
 def _scale(column: NDArray[Any], factor: int, where: NDArray[np.bool_], field: Ints) -> None:
     for row in range(min(len(column), len(where), len(field))):
-        value = np.rint(np.float64(column[row]) * factor)
-        if where[row] and abs(value) <= LARGEST:
-            field[row] = np.int32(value)
+        if where[row]:
+            field[row] = scaled(column[row], factor)
+
+
+@inlined
+def scaled(number: float, factor: int) -> int:
+    value = np.rint(np.float64(number) * factor)
+    return int(value) if abs(value) <= LARGEST else MISSING

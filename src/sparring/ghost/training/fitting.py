@@ -1,4 +1,4 @@
-"""From fighters' decisions to a base.
+"""From fighters' decisions to one of a base's networks.
 
 Several teachers learn from the decisions, side by side. One student then learns their mean
 opinion, of real situations and of blends of them, and is rounded to whole numbers. The result
@@ -6,43 +6,64 @@ depends on the seed, but not on the number of workers.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypeAlias
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from sparring.core.compiled import Floats, Ints
 from sparring.core.decisions import Decisions
-from sparring.core.listener import Listener
 from sparring.core.parallel import ordered_map
-from sparring.core.profile import Profile
+from sparring.core.profile import Question, Size
 from sparring.ghost.bands import find_rows, fit_bands
-from sparring.ghost.base import Base
+from sparring.ghost.base import Predictor
 from sparring.ghost.network import quantise
 from sparring.ghost.training.inputs import Inputs
 from sparring.ghost.training.trainee import Recipe, Trainee
 
-TEACHERS = 4
-TEACHER = Recipe((256, 128), (0.45, 0.1), row_decay=0.7, decay=0.14, rate=3.5e-3, epochs=24)
-STUDENT = Recipe((256, 128), (0.0, 0.0), row_decay=0.1, decay=0.02, rate=3.5e-3, epochs=24)
+
+class _School(NamedTuple):
+    teachers: int
+    teacher: Recipe
+    student: Recipe
+    hidden: float
+    """How often an input is hidden, which teaches its row for missing and unknown."""
+    most_steps: int
+
+
+_SCHOOLS: dict[Size, _School] = {
+    "large": _School(
+        4,
+        Recipe((256, 128), (0.45, 0.1), row_decay=0.7, decay=0.14, rate=3.5e-3, epochs=24),
+        Recipe((256, 128), (0.0, 0.0), row_decay=0.1, decay=0.02, rate=3.5e-3, epochs=24),
+        hidden=0.15,
+        most_steps=25_000,
+    ),
+    "small": _School(
+        2,
+        Recipe((96, 48), (0.1, 0.0), row_decay=0.3, decay=0.05, rate=6e-3, epochs=20),
+        Recipe((96, 48), (0.0, 0.0), row_decay=0.05, decay=0.02, rate=6e-3, epochs=20),
+        hidden=0.04,
+        most_steps=4000,
+    ),
+}
 _QUANTILES = 24
 _GAMES_A_PLAYER = 12
 """A player with more games weighs as much as this many, or their habits would become the norm."""
-_HIDDEN = 0.15
-"""How often an input is hidden in training, which teaches its row for missing and unknown."""
 _BLENDED = 0.1
 _FEWEST_STEPS = 200
 _STEPS_A_ROUND = 50
+Progress: TypeAlias = Callable[[int, int], None]
+"""Hears how many steps are done, and of how many."""
 
 
 @dataclass(frozen=True, eq=False)
 class Sample:
     """One fighter's decisions in one game."""
 
-    fingerprint: str
     player: str
     decisions: Decisions
 
@@ -62,12 +83,12 @@ class _Batch(NamedTuple):
 class _Course:
     """The decisions as a network takes them."""
 
-    def __init__(self, profile: Profile, samples: Sequence[Sample]) -> None:
+    def __init__(self, question: Question, samples: Sequence[Sample]) -> None:
         situations = np.concatenate([sample.decisions.situations for sample in samples])
-        is_code = [profile.features[feature].unit == "code" for feature in profile.base]
+        is_code = [question.features[feature].unit == "code" for feature in question.plan.base]
         rarest = max(3, len(situations) // 10_000)
-        self.choices = len(profile.choices)
-        self.bands = fit_bands(situations, profile.base, is_code, _QUANTILES, rarest)
+        self.school, self.choices = _SCHOOLS[question.plan.size], len(question.choices)
+        self.bands = fit_bands(situations, question.plan.base, is_code, _QUANTILES, rarest)
         self.rows = find_rows(self.bands, situations)
         self.moves = np.concatenate([sample.decisions.moves for sample in samples])
         self.inputs = Inputs.of(self.bands, is_code, self.rows, self.moves)
@@ -82,10 +103,11 @@ class _Course:
     def paces(self, recipe: Recipe) -> list[float]:
         """The share of the learning rate at each step: a short climb, then a straight fall."""
         steps = max(recipe.epochs * len(self.moves) // self.batch_size, _FEWEST_STEPS)
+        steps = min(steps, self.school.most_steps)
         return [min(20 * (step + 1), steps - step) / steps for step in range(steps)]
 
     def batches(self, random: np.random.Generator, blended: float = 0) -> Iterator[_Batch]:
-        hidden = _HIDDEN * (1 - self.inputs.worth)
+        hidden = self.school.hidden * (1 - self.inputs.worth)
         certainties = np.eye(self.choices, dtype=np.float32)
         queue = np.zeros(0, np.int64)
         while True:
@@ -102,23 +124,23 @@ class _Course:
 
 
 def train(
-    profile: Profile, samples: Sequence[Sample], seed: int, workers: int, listener: Listener
-) -> Base:
-    course = _Course(profile, samples)
-    *teacher_randoms, student_random = np.random.default_rng(seed).spawn(TEACHERS + 1)
+    question: Question, samples: Sequence[Sample], seed: int, workers: int, progress: Progress
+) -> Predictor:
+    course = _Course(question, samples)
+    *teacher_randoms, student_random = np.random.default_rng(seed).spawn(course.school.teachers + 1)
     with threadpool_limits(1):  # the cores are shared out here, and BLAS would fight for them
-        teachers = _train_teachers(course, teacher_randoms, workers, listener)
-        student = _train_student(course, teachers, student_random, workers, listener)
-    games = tuple(sorted({sample.fingerprint for sample in samples}))
-    return Base(profile, games, len(course.moves), course.bands, quantise(student.layers()))
+        teachers = _train_teachers(course, teacher_randoms, workers, progress)
+        student = _train_student(course, teachers, student_random, workers, progress)
+    return Predictor(question, course.bands, quantise(student.layers()))
 
 
 def _train_teachers(
-    course: _Course, randoms: Sequence[np.random.Generator], workers: int, listener: Listener
+    course: _Course, randoms: Sequence[np.random.Generator], workers: int, progress: Progress
 ) -> list[Trainee]:
-    teachers = [Trainee(course.inputs, course.choices, TEACHER, random) for random in randoms]
+    recipe = course.school.teacher
+    teachers = [Trainee(course.inputs, course.choices, recipe, random) for random in randoms]
     batches = [course.batches(random) for random in randoms]
-    paces = course.paces(TEACHER)
+    paces = course.paces(recipe)
 
     def take_steps(job: tuple[int, int]) -> None:
         teacher, first = job
@@ -127,9 +149,8 @@ def _train_teachers(
 
     # Short rounds let the caller's thread show progress, and stop at once if interrupted.
     for first in range(0, len(paces), _STEPS_A_ROUND):
-        listener.progress("Training, part 1 of 2", first, len(paces))
+        progress(first, 2 * len(paces))
         list(ordered_map(take_steps, [(index, first) for index in range(len(teachers))], workers))
-    listener.progress("Training, part 1 of 2", len(paces), len(paces))
     return teachers
 
 
@@ -138,17 +159,17 @@ def _train_student(
     teachers: Sequence[Trainee],
     random: np.random.Generator,
     workers: int,
-    listener: Listener,
+    progress: Progress,
 ) -> Trainee:
     def label(batch: _Batch) -> _Batch:
         opinions = [teacher.predict(batch.rows) for teacher in teachers]
         return batch._replace(targets=np.mean(opinions, axis=0))
 
     own_random, batch_random = random.spawn(2)
-    student = Trainee(course.inputs, course.choices, STUDENT, own_random)
-    paces = course.paces(STUDENT)
+    student = Trainee(course.inputs, course.choices, course.school.student, own_random)
+    paces = course.paces(course.school.student)
     batches = islice(course.batches(batch_random, _BLENDED), len(paces))
     for step, batch in enumerate(ordered_map(label, batches, workers)):
         student.step(*batch, paces[step])
-        listener.progress("Training, part 2 of 2", step + 1, len(paces))
+        progress(len(paces) + step + 1, 2 * len(paces))
     return student

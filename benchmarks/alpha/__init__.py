@@ -1,0 +1,1 @@
+"""Measurements in Alpha Fighter. Every player in them is scripted."""

@@ -1,0 +1,36 @@
+"""Whose play is this? A model of move trigrams for each persona."""
+
+from collections import Counter
+from math import log
+from pathlib import Path
+
+import sparring
+from benchmarks.alpha.pool import PERSONAS
+from sparring.measure.conduct import Conduct, conduct_of
+from sparring.profiles.loading import load_profile
+from sparring.situations.observer import Observer
+
+OBSERVER = Observer(load_profile("alpha_fighter"))
+_BACK_OFF = 8
+"""The shorter context counts as this many observations of the longer."""
+
+
+class Classifier:
+    def __init__(self, pool: Path) -> None:
+        self._counts = {name: Counter() for name in PERSONAS}
+        self._totals = {name: Counter() for name in PERSONAS}
+        for recording in sparring.recordings(pool, workers=1):
+            for fighter in recording.fighters:
+                for string, count in conduct_of(OBSERVER, recording, fighter.port).strings.items():
+                    for start in range(3):
+                        self._counts[fighter.name][string[start:]] += count
+                        self._totals[fighter.name][string[start:-1]] += count
+
+    def owner(self, conduct: Conduct) -> str:
+        strings = conduct.strings.items()
+        return max(PERSONAS, key=lambda name: sum(n * log(self._odds(name, s)) for s, n in strings))
+
+    def _odds(self, name: str, string: tuple[int, ...]) -> float:
+        shorter = self._odds(name, string[1:]) if string[1:] else 1 / len(OBSERVER.profile.choices)
+        seen, total = self._counts[name][string], self._totals[name][string[:-1]]
+        return (seen + _BACK_OFF * shorter) / (total + _BACK_OFF)

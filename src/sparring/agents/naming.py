@@ -1,0 +1,96 @@
+"""Turns an AGENT, as the command line takes it, into something that can fight."""
+
+import importlib
+import sys
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TypeAlias
+
+from sparring.alpha.game import NAME
+from sparring.alpha.personas import Persona, styles
+from sparring.alpha.roster import CHARACTERS, character_id
+from sparring.core.agent import Agent
+from sparring.core.errors import SparringError
+from sparring.core.files import AnyPath
+from sparring.core.text import fold, some_of, suggestion
+from sparring.ghost.agent import IntentAgent
+from sparring.ghost.ghost import Ghost
+from sparring.ghost.recipe_agent import RecipeAgent
+from sparring.ghost.storage import is_saved_model, load_ghost
+
+AgentLike: TypeAlias = Agent | Ghost | AnyPath
+YOU = "you"
+
+
+@dataclass(frozen=True, eq=False)
+class Contender:
+    agent: Agent
+    name: str
+    character: str = CHARACTERS[0]
+
+
+def make_contender(who: AgentLike) -> Contender:
+    """`persona:NAME`, a ghost or its file, `module:Class`, or an agent. `@CHARACTER` may follow."""
+    if isinstance(who, Ghost):
+        return ghost_contender(who)
+    if isinstance(who, Agent):
+        return _own_agent(who)
+    text, character = split_character(str(who))
+    kind, colon, name = text.partition(":")
+    if fold(kind) == "persona" and colon:
+        contender = _own_agent(Persona(name))
+    elif Path(text).suffix.lower() == ".ghost" or is_saved_model(text):
+        contender = ghost_contender(load_ghost(text), text)
+    elif name.isidentifier() and all(part.isidentifier() for part in kind.split(".")):
+        contender = _own_agent(_construct(kind, name))
+    elif fold(text) == YOU:
+        raise SparringError("a person needs the window: use `sparring play`")
+    else:
+        hint = suggestion(f"persona:{text}", (f"persona:{name}" for name in styles()))
+        raise SparringError(f"{text!r} is not persona:NAME, a .ghost file or module:Class{hint}")
+    return replace(contender, character=character) if character else contender
+
+
+def split_character(text: str) -> tuple[str, str | None]:
+    rest, at, character = text.rpartition("@")
+    if not at or not character.isalpha() or is_saved_model(text):
+        return text, None
+    return rest, CHARACTERS[character_id(character)]
+
+
+def ghost_contender(ghost: Ghost, label: str = "this ghost") -> Contender:
+    if ghost.profile.name != NAME or ghost.profile.play is None:
+        raise SparringError(
+            f"{label} plays {ghost.profile.name}, not Alpha Fighter. "
+            "It can be studied with `sparring inspect`, but not fought here"
+        )
+    owner = some_of(ghost.player, 2)[:60] or "Nobody"
+    character = ghost.character if ghost.character in CHARACTERS else CHARACTERS[0]
+    return Contender(ghost_agent(ghost), f"{owner}'s ghost", character)
+
+
+def ghost_agent(ghost: Ghost) -> IntentAgent | RecipeAgent:
+    """A ghost of a player whose inputs were never recorded has only its moves to play from."""
+    knows_inputs = ghost.takes and (len(ghost.takes.lots) or not ghost.decisions)
+    return IntentAgent(ghost) if knows_inputs else RecipeAgent(ghost)
+
+
+def _own_agent(agent: Agent) -> Contender:
+    """An agent may have a `name` and a `character`."""
+    character = CHARACTERS[character_id(str(getattr(agent, "character", CHARACTERS[0])))]
+    return Contender(agent, str(getattr(agent, "name", type(agent).__name__)), character)
+
+
+def _construct(module: str, name: str) -> Agent:
+    # The `sparring` command, unlike `python -m`, does not look in the current folder.
+    if "" not in sys.path:
+        sys.path.append("")
+    importlib.invalidate_caches()
+    try:
+        agent = getattr(importlib.import_module(module), name)()
+    except Exception as error:  # the user's own code may raise anything
+        problem = f"{type(error).__name__}: {error}"
+        raise SparringError(f"{module}:{name} could not be made ({problem})") from error
+    if not isinstance(agent, Agent):
+        raise SparringError(f"{module}:{name} needs act, reset, snapshot and restore")
+    return agent

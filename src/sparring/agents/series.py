@@ -1,0 +1,30 @@
+"""Matches of Alpha Fighter between two contenders, with no window."""
+
+from collections.abc import Iterator, Sequence
+
+from sparring.agents.naming import Contender
+from sparring.alpha.game import AlphaFighter
+from sparring.core.random import Random
+from sparring.core.recording import Recording
+from sparring.match.loop import Learner, Match
+
+_SEED_BITS = 53
+"""As many as every reader of JSON keeps."""
+
+
+def new_match(
+    first: Contender,
+    second: Contender,
+    seed: int,
+    learners: Sequence[Learner] = (),
+    training: bool = False,
+) -> Match:
+    game = AlphaFighter(first.character, second.character, training)
+    return Match(game, (first.agent, second.agent), seed, (first.name, second.name), learners)
+
+
+def play_series(first: Contender, second: Contender, count: int, seed: int) -> Iterator[Recording]:
+    """In order, as an agent may learn from one match for the next."""
+    random = Random(seed)
+    for _ in range(count):
+        yield new_match(first, second, random.next() >> 64 - _SEED_BITS).play()

@@ -1,0 +1,70 @@
+"""A ghost that plays from moves, each by its profile's recipe.
+
+This is how the classic ghost plays (section 3 of Thunputtarakul and Kotrajaras), and any ghost
+whose recordings had no inputs.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from sparring.core.agent import Panel, turned
+from sparring.core.compiled import Ints
+from sparring.core.random import Random
+from sparring.core.recording import Frame
+from sparring.ghost.classic import classic_layout, situation_id
+from sparring.ghost.explaining import likeliest_panel, situation_panel
+from sparring.ghost.ghost import Ghost
+from sparring.ghost.performer import Hands
+from sparring.situations.watcher import Watcher, facing_of
+
+
+class RecipeAgent:
+    def __init__(self, ghost: Ghost) -> None:
+        profile = ghost.profile
+        assert profile.play is not None
+        self.profile, self._ghost, self._active = profile, ghost, profile.play.active
+        self._recipes = [move.recipe for move in profile.moves if move.kind == "chosen"]
+        self._layout, self._cases = classic_layout(profile), ghost.cases.table()
+        self._watcher = Watcher(profile, at_pad=False)
+        # The classic ghost looks for a case on every frame. A base always has an answer, so it is
+        # asked only as often as the owner decided.
+        frames = sum(game.frames for game in ghost.games)
+        self._pace = max(frames // max(ghost.decisions, 1), 1) if ghost.base else 1
+        self.reset(0)
+
+    def reset(self, seed: int) -> None:
+        self._random, self._hands = Random(seed), Hands()
+        self._watcher.reset()
+
+    def snapshot(self) -> tuple[int, Hands, Ints]:
+        return self._random.state, self._hands, self._watcher.snapshot()
+
+    def restore(self, snapshot: tuple[int, Hands, Ints]) -> None:
+        self._random.state, self._hands, watched = snapshot
+        self._watcher.restore(watched)
+
+    def act(self, frame: Frame) -> int:
+        hands = self._hands
+        if self._watcher.see(frame).item(self._active) <= 0:
+            hands = Hands()
+        elif not hands.queue and self._random.next() % self._pace == 0:
+            weights = self._weights()
+            if any(weights):
+                recipe, facing = self._recipes[self._random.choose(weights)], facing_of(frame)
+                hands = Hands(hands.pad, tuple(turned(bits, facing) for bits in recipe))
+        self._hands = hands = hands.next()
+        return hands.pad
+
+    def explain(self) -> Sequence[Panel]:
+        return [
+            situation_panel(self.profile, self.profile, self._watcher.situation),
+            likeliest_panel(self.profile.choices, self._weights()),
+        ]
+
+    def _weights(self) -> list[int]:
+        situation = self._watcher.situation
+        if self._ghost.base:
+            return list(map(int, self._ghost.weights(situation[np.newaxis])[0]))
+        ratios = self._cases.get(situation_id(self._layout, situation), {})
+        return [ratios.get(move, 0) for move in range(len(self._recipes))]
