@@ -37,7 +37,9 @@ def record_pool(folder: Path) -> None:
 
 
 def _on(persona: str, swapped: int) -> str:
-    return f"persona:{persona}@{CHARACTERS[CHARACTERS.index(styles()[persona].character) ^ swapped]}"
+    return (
+        f"persona:{persona}@{CHARACTERS[CHARACTERS.index(styles()[persona].character) ^ swapped]}"
+    )
 
 
 def base_without(persona: str, folder: Path) -> sparring.Base:

@@ -11,10 +11,11 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 __all__ = [  # noqa: F405
-    "Base", "Decision", "Evaluation", "Fighter", "FileError", "Frame", "Ghost", "Listener",
-    "Player", "Random", "Recording", "Score", "SparringError", "SparringWarning", "convert",
-    "decisions", "evaluate", "inspect", "learn", "load_base", "load_ghost", "merge", "players",
-    "read", "recordings", "save", "train_base",
+    "Agent", "AlphaFighter", "Base", "Decision", "Evaluation", "Fighter", "FileError", "Frame",
+    "Ghost", "Listener", "Match", "Player", "Random", "Recording", "Score", "Series",
+    "SparringError", "SparringWarning",
+    "agent", "convert", "decisions", "demo", "evaluate", "fight", "inspect", "learn", "load_base",
+    "load_ghost", "merge", "play", "players", "read", "recordings", "save", "train_base", "watch",
 ]  # fmt: skip
 
 

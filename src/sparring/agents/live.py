@@ -25,9 +25,11 @@ class _Journal:
 class LiveLearner:
     """A `match.Learner` of one port. If given the agent of the same ghost, it keeps it current."""
 
-    def __init__(self, ghost: Ghost, name: str, port: int, agent: IntentAgent | None = None) -> None:
-        self.paused = False
-        """A round that ends while this is set is left out."""
+    def __init__(
+        self, ghost: Ghost, name: str, port: int, agent: IntentAgent | None = None
+    ) -> None:
+        self._switched: list[int] = []
+        """The rows on which learning was paused and resumed, in turn."""
         self._start, self._name, self._port, self._agent = ghost, name, port, agent
         self._journal = _Journal(ghost, None, np.zeros(0, bool))
 
@@ -39,9 +41,13 @@ class LiveLearner:
     def has_learned(self) -> bool:
         return bool(self._journal.wanted.any())
 
+    def set_paused(self, paused: bool, row: int) -> None:
+        """From this row on."""
+        if paused != len(self._switched) % 2:
+            self._switched.append(row)
+
     def study(self, recording: Recording) -> None:
-        earlier = self._journal.wanted
-        wanted = np.append(earlier, np.full(len(recording) - len(earlier), not self.paused))
+        wanted = np.searchsorted(self._switched, np.arange(len(recording)), "right") % 2 == 0
         self._journal = _Journal(self._start, recording, wanted)
         self._journal = replace(self._journal, ghost=self.taught(self._start))
         if self._agent:

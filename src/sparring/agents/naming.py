@@ -3,6 +3,7 @@
 import importlib
 import sys
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from typing import TypeAlias
 
@@ -14,9 +15,12 @@ from sparring.core.errors import SparringError
 from sparring.core.files import AnyPath
 from sparring.core.text import fold, some_of, suggestion
 from sparring.ghost.agent import IntentAgent
+from sparring.ghost.base import Base
 from sparring.ghost.ghost import Ghost
+from sparring.ghost.learning import blank_ghost
 from sparring.ghost.recipe_agent import RecipeAgent
-from sparring.ghost.storage import is_saved_model, load_ghost
+from sparring.ghost.storage import is_saved_model, load_base, load_ghost
+from sparring.profiles.loading import built_in_base, load_profile
 
 AgentLike: TypeAlias = Agent | Ghost | AnyPath
 YOU = "you"
@@ -27,6 +31,14 @@ class Contender:
     agent: Agent
     name: str
     character: str = CHARACTERS[0]
+
+    @property
+    def is_ghost(self) -> bool:
+        return isinstance(self.agent, IntentAgent | RecipeAgent)
+
+    @property
+    def is_script(self) -> bool:
+        return isinstance(self.agent, Persona)
 
 
 def make_contender(who: AgentLike) -> Contender:
@@ -64,9 +76,22 @@ def ghost_contender(ghost: Ghost, label: str = "this ghost") -> Contender:
             f"{label} plays {ghost.profile.name}, not Alpha Fighter. "
             "It can be studied with `sparring inspect`, but not fought here"
         )
-    owner = some_of(ghost.player, 2)[:60] or "Nobody"
+    owner = some_of(ghost.player, 2)[:60] or "Someone"
     character = ghost.character if ghost.character in CHARACTERS else CHARACTERS[0]
     return Contender(ghost_agent(ghost), f"{owner}'s ghost", character)
+
+
+def new_ghost(character: str) -> Ghost:
+    """It has learned nobody, so it plays as the shipped base does."""
+    base = _shipped_base()
+    return blank_ghost(base.profile, base, character)
+
+
+@cache
+def _shipped_base() -> Base:
+    path = built_in_base(load_profile(NAME))
+    assert path is not None
+    return load_base(path)
 
 
 def ghost_agent(ghost: Ghost) -> IntentAgent | RecipeAgent:

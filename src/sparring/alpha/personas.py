@@ -8,8 +8,8 @@ from typing import Any, TypeAlias
 
 from sparring.alpha.hands import Inputs, perform, span
 from sparring.alpha.roster import CHARACTERS, load_character, read_data
-from sparring.alpha.state import WALL, Action, Phase
 from sparring.alpha.shapes import reaches
+from sparring.alpha.state import WALL, Action, Phase
 from sparring.core.agent import STICK, turned
 from sparring.core.errors import SparringError
 from sparring.core.program import Frozen
@@ -146,7 +146,9 @@ class Persona:
         if own["state"] <= Action.GUARD_LOW:  # they know their reach, give or take
             misjudged = span(self._random, 0, 100 + 30 * self.style.slips)
             distance, reach = self._distance(own) - misjudged, reaches(own["character"])
-            options = {name: n for name, n in weights.items() if reach.get(name, WALL * 2) >= distance}
+            options = {
+                name: n for name, n in weights.items() if reach.get(name, WALL * 2) >= distance
+            }
         option = list(options)[self._random.choose(list(options.values()))]
         if option == "none":
             return
@@ -179,7 +181,10 @@ class Persona:
 def _moment(own: Seen, seen: Seen) -> str:
     """The name of the `Style` table for what they see, if it calls for an answer."""
     state = seen["state"]
-    if seen["projectiles"] and 0 < (own["x"] - seen["projectile_x"]) * seen["projectile_facing"] < 3000:
+    if (
+        seen["projectiles"]
+        and 0 < (own["x"] - seen["projectile_x"]) * seen["projectile_facing"] < 3000
+    ):
         return "shot"
     if abs(seen["x"] - own["x"]) > _ANSWER_RANGE + 700 * (state == Action.JUMP_FORWARD):
         return ""

@@ -46,7 +46,7 @@ def _ghost_facts(ghost: Ghost) -> dict[str, Any]:
         "character": ghost.character,
         "method": ghost.method,
         "games": len(ghost.games),
-        "minutes": sum(game.frames for game in ghost.games) / ghost.profile.frame_rate / 60,
+        "minutes": ghost.minutes,
         "decisions": ghost.decisions,
         "cases": len(ghost.cases),
         "takes": len(ghost.takes.lots) if ghost.takes else 0,

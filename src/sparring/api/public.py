@@ -1,10 +1,17 @@
 """Where each public name comes from."""
 
+from sparring.alpha.game import AlphaFighter as AlphaFighter
 from sparring.api.bases import train_base as train_base
 from sparring.api.converting import convert as convert
+from sparring.api.demo import demo as demo
+from sparring.api.fighting import Series as Series
+from sparring.api.fighting import agent as agent
+from sparring.api.fighting import fight as fight
 from sparring.api.inspecting import inspect as inspect
 from sparring.api.learning import learn as learn
 from sparring.api.learning import merge as merge
+from sparring.api.playing import play as play
+from sparring.api.playing import watch as watch
 from sparring.api.predicting import Evaluation as Evaluation
 from sparring.api.predicting import decisions as decisions
 from sparring.api.predicting import evaluate as evaluate
@@ -12,6 +19,7 @@ from sparring.api.recordings import Player as Player
 from sparring.api.recordings import players as players
 from sparring.api.recordings import read as read
 from sparring.api.recordings import recordings as recordings
+from sparring.core.agent import Agent as Agent
 from sparring.core.decisions import Decision as Decision
 from sparring.core.errors import FileError as FileError
 from sparring.core.errors import SparringError as SparringError
@@ -26,10 +34,5 @@ from sparring.ghost.ghost import Ghost as Ghost
 from sparring.ghost.storage import load_base as load_base
 from sparring.ghost.storage import load_ghost as load_ghost
 from sparring.ghost.storage import save as save
-from sparring.measure.prediction import Score as Score
-from sparring.alpha.game import AlphaFighter as AlphaFighter
-from sparring.api.fighting import Series as Series
-from sparring.api.fighting import agent as agent
-from sparring.api.fighting import fight as fight
-from sparring.core.agent import Agent as Agent
 from sparring.match.loop import Match as Match
+from sparring.measure.prediction import Score as Score

@@ -7,18 +7,22 @@ from typing import Annotated
 import typer
 
 import sparring
-from sparring.cli import files, learning, predicting
+from sparring.cli import fighting, files, learning, predicting
 from sparring.cli.output import flush_results, prepare_streams, say
 from sparring.core.errors import SparringError
 
 app = typer.Typer(
-    help="Learn how a person plays a fighting game, from their replays.",
+    help="Learn how a person plays a fighting game, and fight their ghost.",
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for command in (
+    fighting.demo,
+    fighting.play,
+    fighting.fight,
+    fighting.watch,
     files.players,
     learning.learn,
     predicting.evaluate,

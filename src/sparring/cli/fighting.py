@@ -48,3 +48,40 @@ def fight(
         show(counted(draws, "draw"))
     if record is not None:
         show(f"Recorded in {record}")
+
+
+def play(
+    agents: Annotated[
+        list[str] | None,
+        Argument(metavar="[AGENT [AGENT]]", help=f"One is your opponent. you, {AGENTS}"),
+    ] = None,
+    seed: Annotated[int | None, Option(metavar="N", help="For the first match.")] = None,
+    frozen: Frozen = False,
+) -> None:
+    """Play Alpha Fighter in a window, and fight your ghost."""
+    with Console() as console:
+        sparring.play(*agents or (), seed=seed, frozen=frozen, listener=console)
+
+
+def watch(
+    file: Annotated[str, Argument(metavar="FILE", help="A .match file.")],
+    video: Annotated[
+        str | None, Option(metavar="FILE", help="Write a .gif or an .mp4, with no screen.")
+    ] = None,
+    start: Annotated[float, Option(metavar="SECONDS", help="Begin this far in.")] = 0,
+    seconds: Annotated[float | None, Option(metavar="N", help="The video's length.")] = None,
+    volumes: Annotated[
+        bool, Option("--volumes", help="Show what hits and what can be hit.")
+    ] = False,
+) -> None:
+    """Watch a saved match, or make a video of it."""
+    with Console() as console:
+        sparring.watch(
+            file, video=video, start=start, seconds=seconds, volumes=volumes, listener=console
+        )
+    if video is not None:
+        show(f"Wrote {video}")
+
+
+def demo() -> None:
+    pass

@@ -52,6 +52,8 @@ class Panel(NamedTuple):
 
     title: str
     rows: Sequence[Sequence[str]]
+    is_log: bool = False
+    """A log's rows are shown in one line, the newest first."""
 
 
 @runtime_checkable

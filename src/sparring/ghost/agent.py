@@ -51,7 +51,9 @@ class Mind:
 
     @classmethod
     def of(cls, ghost: Ghost) -> Self:
-        repertoire = Repertoire([*filter(None, (ghost.takes, ghost.base.takes if ghost.base else None))])
+        repertoire = Repertoire(
+            [*filter(None, (ghost.takes, ghost.base.takes if ghost.base else None))]
+        )
         playable = [label in repertoire for label in range(len(ghost.profile.intents))]
         when, what = Opinion.of(ghost.habits["when"]), Opinion.of(ghost.habits["what"])
         return cls(when, what, repertoire, np.array(playable, np.int64))

@@ -62,6 +62,10 @@ class Ghost:
     def decisions(self) -> int:
         return int(self.cases.move_counts.sum())
 
+    @property
+    def minutes(self) -> float:
+        return sum(game.frames for game in self.games) / self.profile.frame_rate / 60
+
     def game(self, fingerprint: str, port: int) -> LearnedGame | None:
         return self._games_by_key.get((fingerprint, port))
 

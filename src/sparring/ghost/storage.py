@@ -46,8 +46,11 @@ class _GhostHeader(Frozen):
     games: tuple[LearnedGame, ...]
 
 
-def save(model: Ghost | Base, path: AnyPath) -> None:
-    """Write a ghost or a base. Until the new file is whole, the old one stays as it was."""
+def save(model: Ghost | Base, path: AnyPath, *, anonymous: bool = False) -> None:
+    """Write a ghost or a base. Until the new file is whole, the old one stays as it was.
+
+    `anonymous` leaves out the names and codes of a ghost's owner.
+    """
     if not isinstance(model, Ghost | Base):
         raise SparringError(f"save takes a ghost or a base and then a path, not {model!r}")
     check_replaceable(path, "base" if isinstance(model, Base) else "ghost")
@@ -60,7 +63,7 @@ def save(model: Ghost | Base, path: AnyPath) -> None:
         header = _GhostHeader(
             profile=model.profile,
             base=None if model.base is None else _base_facts(model.base),
-            player=model.player,
+            player=() if anonymous else model.player,
             character=model.character,
             games=model.games,
         )

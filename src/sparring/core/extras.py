@@ -1,0 +1,22 @@
+"""Parts of Sparring that are installed only on request."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from sparring.core.errors import SparringError
+
+
+@contextmanager
+def needing(extra: str) -> Iterator[None]:
+    """Around the imports of something that an extra provides."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise SparringError(
+            f"this needs the {extra} extra, as {error.name} is missing. "
+            f'In Sparring\'s checkout, run: pip install ".[{extra}]"'
+        ) from error
+    except ImportError as error:
+        raise SparringError(
+            f"the {extra} extra is installed, but does not load: {error}"
+        ) from error

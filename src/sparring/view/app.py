@@ -1,0 +1,177 @@
+"""The window's loop: a stack of scenes, ticked 60 times a second whatever the frame rate."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
+from contextlib import contextmanager, suppress
+from threading import Thread
+from typing import Self
+
+from sparring.alpha.state import TICKS_A_SECOND
+from sparring.core.errors import SparringError
+from sparring.core.files import make_folder
+from sparring.core.listener import Listener
+from sparring.core.recording import Frame
+from sparring.view.controls import Controls
+from sparring.view.cues import find_cues
+from sparring.view.devices import Keyboard, Pads, Switch
+from sparring.view.draw.arena import Arena
+from sparring.view.draw.canvas import GOLD, MIST, SHADE, Canvas
+from sparring.view.draw.display import HEIGHT, WIDTH, Display
+from sparring.view.draw.meshes import INK, WHITE, faded
+from sparring.view.home import Home
+from sparring.view.settings import Settings, load_settings, save_settings
+from sparring.view.sound import Sound
+
+_LONGEST_CATCH_UP = 20
+"""Ticks. After a longer stall the game goes on from where it was, or a player could not react."""
+_NOTICE_SECONDS = 7
+
+
+class Scene:
+    """One screen. Only the top one of the stack is ticked and drawn."""
+
+    def __init__(self, app: "App") -> None:
+        self.app = app
+
+    def press(self, switch: Switch, command: str) -> None:
+        pass
+
+    def tick(self) -> None:
+        pass
+
+    def draw(self, canvas: Canvas) -> None:
+        pass
+
+    def refresh(self) -> None:
+        """A scene above it has closed, and may have changed what it shows."""
+
+    def leave(self) -> None:
+        """It is off the stack for good."""
+
+
+class App:
+    def __init__(self, listener: Listener) -> None:
+        self.display = Display()
+        self.arena, self.canvas = Arena(self.display), Canvas(self.display.flat)
+        self.keyboard, self.pads, self.sound = Keyboard(self.display.output), Pads(), Sound()
+        self.home, self.settings, self.scenes = Home(), Settings(), list[Scene]()
+        self._listener, self._notice, self._notice_until = listener, "", 0.0
+        self.is_frozen = self._keeps_settings = False
+        with self.reporting():  # settings that cannot be read are not written over
+            with suppress(OSError):
+                if self.home.settings_file.exists():
+                    self.settings = load_settings(self.home.settings_file)
+            self._keeps_settings = True
+        self.controls = Controls(self.settings)
+        self.sound.set_volumes(self.settings.sound, self.settings.music)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.go()
+        self.sound.close()
+        self.display.close()
+
+    def open(self, scene: Scene) -> None:
+        self.scenes.append(scene)
+
+    def back(self) -> None:
+        with self.reporting():
+            self.scenes.pop().leave()
+        for scene in self.scenes:
+            scene.refresh()
+
+    def go(self, *scenes: Callable[["App"], Scene]) -> None:
+        """Leave every scene, and then open these."""
+        while self.scenes:
+            self.back()
+        for scene in scenes:
+            self.open(scene(self))
+
+    def notify(self, message: str) -> None:
+        self._notice, self._notice_until = message, time.monotonic() + _NOTICE_SECONDS
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """A bad file or a full disk is told on screen, and the game goes on."""
+        try:
+            yield
+        except SparringError as error:
+            self.notify(str(error))
+            self._listener.warn(str(error))
+
+    def settings_changed(self) -> None:
+        self.sound.set_volumes(self.settings.sound, self.settings.music)
+        if self._keeps_settings:
+            make_folder(self.home.folder)
+            save_settings(self.settings, self.home.settings_file)
+
+    def present(self, before: Frame, now: Frame, silent: bool = False) -> None:
+        cues = list(find_cues(before, now))
+        self.arena.show(now, cues)
+        for cue in () if silent else cues:
+            self.sound.play(cue.name)
+
+    def wait_for(self, work: Callable[[], object], lines: Sequence[str]) -> None:
+        """Keep the window alive meanwhile."""
+        done = Future[object]()
+
+        def attempt() -> None:
+            try:
+                done.set_result(work())
+            except Exception as error:
+                done.set_exception(error)
+
+        Thread(target=attempt, daemon=True).start()
+        while not done.done() and self.display.is_open:
+            self.canvas.box(0, 0, WIDTH, HEIGHT, INK)
+            self.canvas.text(lines[0], WIDTH / 2, 330, 64, GOLD, "centre", slant=True)
+            self.canvas.text(lines[1], WIDTH / 2, 450, 20, MIST, "centre")
+            for dot in range(3):
+                is_lit = int(time.monotonic() * 3) % 3 == dot
+                self.canvas.dot(
+                    WIDTH / 2 + 30 * (dot - 1), 385, 7, faded(WHITE, 0.3 + 0.7 * is_lit)
+                )
+            self.canvas.finish()
+            self.display.render()
+            time.sleep(0.15)
+        if done.done():
+            done.result()
+
+    def run(self) -> None:
+        ticked = time.monotonic()
+        while self.scenes and self.display.is_open:
+            due = int((time.monotonic() - ticked) * TICKS_A_SECOND)
+            if due:
+                ticked += due / TICKS_A_SECOND
+                self.advance(min(due, _LONGEST_CATCH_UP))
+            else:
+                time.sleep(0.001)
+
+    def advance(self, ticks: int) -> None:
+        """Some ticks, and then one picture."""
+        self.controls.add([*self.keyboard.changes(), *self.pads.changes()])
+        for ticks_left in range(ticks, 0, -1):
+            for switch in self.controls.tick(ticks_left):
+                self._press(switch)
+            if self.scenes:
+                self.scenes[-1].tick()
+        if self.scenes:
+            self.scenes[-1].draw(self.canvas)
+        if time.monotonic() < self._notice_until:
+            self.canvas.box(0, HEIGHT - 92, WIDTH, 92, faded(SHADE, 1.15))
+            self.canvas.text(self._notice, WIDTH / 2, HEIGHT - 60, 19, GOLD, "centre", wrap=1200)
+        self.canvas.finish()
+        self.display.render()
+
+    def _press(self, switch: Switch) -> None:
+        command = self.controls.command(switch)
+        if command == "full_screen":
+            self.display.set_full_screen(not self.display.output.is_fullscreen())
+        elif self.scenes:
+            if command:
+                self._notice_until = min(self._notice_until, time.monotonic() + 0.7)
+            with self.reporting():
+                self.scenes[-1].press(switch, command)

@@ -1,0 +1,47 @@
+"""What an agent is thinking, as small tables around the fight."""
+
+from collections.abc import Sequence
+
+from sparring.core.agent import Panel
+from sparring.view.draw.canvas import GOLD, MIST, SHADE, Canvas
+from sparring.view.draw.display import HEIGHT, WIDTH
+from sparring.view.draw.meshes import WHITE, faded
+
+_LINE, _SIZE, _PAD = 18, 14, 8
+_TOP, _EDGE, _COLUMN = 150, 14, 290
+_BACKING = faded(SHADE, 0.88)
+
+
+def draw_overlay(canvas: Canvas, sides: Sequence[Sequence[Panel]]) -> None:
+    """Each side's tables go down its edge, then down the other. Logs run along the bottom."""
+    panels = [(side, panel) for side, own in enumerate(sides) for panel in own]
+    logs = [panel for _, panel in panels if panel.is_log][:4]
+    bottom = HEIGHT - 34 - len(logs) * _LINE - _PAD
+    if logs:
+        canvas.box(_EDGE, bottom, WIDTH - 2 * _EDGE, len(logs) * _LINE + _PAD, _BACKING)
+    for number, log in enumerate(logs, 1):
+        y, entries = bottom + number * _LINE - 1, "  ‹  ".join(row[0] for row in log.rows)
+        canvas.text(log.title, _EDGE + _PAD, y, _SIZE, GOLD)
+        canvas.text(entries, 150, y, _SIZE, WHITE, fit=WIDTH - 180)
+    tops = [_TOP, _TOP]
+    for side, panel in panels:
+        height = (len(panel.rows) + 1) * _LINE + _PAD
+        column = side if tops[side] + height <= bottom else 1 - side
+        if not panel.is_log and tops[column] + height <= bottom:
+            x = WIDTH - _EDGE - _COLUMN if column else _EDGE
+            canvas.box(x, tops[column], _COLUMN, height, _BACKING)
+            _draw_table(canvas, panel, x + _PAD, tops[column] + _LINE - 1)
+            tops[column] += height + 5
+
+
+def _draw_table(canvas: Canvas, panel: Panel, x: float, y: float) -> None:
+    width = _COLUMN - 2 * _PAD
+    canvas.text(panel.title, x, y, _SIZE, GOLD, fit=width)
+    for number, (label, *cells) in enumerate(panel.rows, 1):
+        step = 165 if len(cells) == 1 else 56
+        baseline = y + number * _LINE
+        canvas.text(label, x, baseline, _SIZE, MIST, fit=width - min(step, 110) * len(cells))
+        for place, cell in enumerate(reversed(cells)):
+            canvas.text(
+                cell, x + width - place * step, baseline, _SIZE, WHITE, "right", fit=step - 4
+            )

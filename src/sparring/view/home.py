@@ -1,0 +1,89 @@
+"""The user's data folder: their ghosts, their friends', their matches and their settings."""
+
+import hashlib
+import os
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+
+import platformdirs
+from filelock import FileLock
+
+from sparring.agents.naming import new_ghost
+from sparring.core.errors import FileError
+from sparring.core.files import make_folder
+from sparring.core.recording import Recording
+from sparring.core.text import fold
+from sparring.formats.match_file import save_match
+from sparring.ghost.ghost import Ghost
+from sparring.ghost.storage import load_ghost, save
+
+_LOCK_SECONDS = 10
+
+
+def file_stem(name: str) -> str:
+    """Safe on every system, and different for names that differ by more than case."""
+    plain = re.sub(r"[^a-z0-9]+", "-", fold(name)).strip("-")[:30]
+    digest = hashlib.sha256(fold(name).encode(errors="replace")).hexdigest()[:6]
+    return f"{plain}-{digest}".lstrip("-")
+
+
+class Home:
+    def __init__(self) -> None:
+        self.folder = Path(
+            os.environ.get("SPARRING_HOME") or platformdirs.user_data_dir("sparring", False)
+        )
+        self.settings_file = self.folder / "settings.json"
+
+    def files(self, kind: str, suffix: str) -> list[Path]:
+        with suppress(OSError):
+            return sorted((self.folder / kind).glob(f"*{suffix}"))
+        return []
+
+    def ghost_file(self, name: str, character: str) -> Path:
+        return self.folder / "ghosts" / f"{file_stem(name)}-{character}.ghost"
+
+    def ghost(self, name: str, character: str) -> Ghost:
+        """Theirs, or one that is ready to learn them."""
+        path = self.ghost_file(name, character)
+        return load_ghost(path) if os.path.exists(path) else new_ghost(character)  # noqa: PTH110
+
+    def teach_ghost(self, name: str, character: str, teach: Callable[[Ghost], Ghost]) -> None:
+        """Another game may be running, so the lesson goes to the ghost as it is on disk now."""
+        path = self.ghost_file(name, character)
+        with self.locked(path):
+            save(teach(self.ghost(name, character)), path)
+
+    def reset(self, path: Path) -> Path:
+        """Put a file aside under a name that is not in use, and return that."""
+        with self.locked(path):
+            backups = (path.with_name(f"{path.name}.{number}.bak") for number in range(1, 10**6))
+            return path.rename(next(backup for backup in backups if not backup.exists()))
+
+    def keep_friend(self, ghost: Ghost) -> Path:
+        stem = file_stem(" ".join(ghost.player))
+        played = hashlib.sha256(ghost.cases.tally.keys.tobytes()).hexdigest()[:6]
+        path = self.folder / "friends" / f"{stem}-{played}.ghost"
+        make_folder(path.parent)
+        save(ghost, path)
+        return path
+
+    def keep_match(self, recording: Recording) -> Path:
+        now = datetime.now().astimezone()
+        path = self.folder / "matches" / f"{now:%Y-%m-%d-%H%M%S}-{recording.fingerprint[:6]}.match"
+        make_folder(path.parent)
+        save_match(replace(recording, date=now.isoformat(timespec="seconds")), path)
+        return path
+
+    @contextmanager
+    def locked(self, path: Path) -> Iterator[None]:
+        make_folder(path.parent)
+        try:
+            with FileLock(path.with_name(".lock"), timeout=_LOCK_SECONDS):
+                yield
+        except OSError as error:
+            detail = error.strerror or "another game is holding it"
+            raise FileError(path, "cannot be written", detail) from error

@@ -1,0 +1,153 @@
+"""Choosing names, fighters and an opponent."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Literal, NamedTuple
+
+from sparring.agents.naming import Contender, ghost_contender, make_contender
+from sparring.alpha.game import AlphaFighter
+from sparring.alpha.personas import styles
+from sparring.alpha.roster import CHARACTERS, load_character
+from sparring.alpha.state import Action
+from sparring.core.agent import NUMPAD
+from sparring.core.recording import Frame
+from sparring.core.text import fold
+from sparring.view.app import App
+from sparring.view.devices import TYPED, Switch
+from sparring.view.draw.arena import Look
+from sparring.view.scenes.ghosts import about_ghost, kept_ghosts
+from sparring.view.scenes.menu import ASIDE, Item, Menu, turn
+from sparring.view.scenes.result import start_bout
+from sparring.view.scenes.sides import Card, Dummy, Human, Side
+from sparring.view.settings import LONGEST_NAME
+
+Mode = Literal["Fight", "Two players", "Training"]
+_DUMMIES = {
+    "Standing": "5",
+    "Crouching": "2",
+    "Guarding high": "4",
+    "Guarding low": "1",
+    "Jumping": "8",
+}
+
+
+class Opponent(NamedTuple):
+    label: str
+    about: str
+    side: Contender
+
+
+def _opponents(app: App, mode: Mode) -> list[Opponent]:
+    found = [
+        Opponent(
+            name, "A dummy that never hits back.", Contender(Dummy(NUMPAD[way]), "Dummy", "anvil")
+        )
+        for name, way in _DUMMIES.items()
+        if mode == "Training"
+    ]
+    for name in sorted(styles(), key=lambda name: name != "novice"):
+        found.append(
+            Opponent(name.title(), f"{styles()[name].about}.", make_contender(f"persona:{name}"))
+        )
+    for _, ghost in kept_ghosts(app):
+        found.append(Opponent((side := ghost_contender(ghost)).name, about_ghost(ghost), side))
+    return found
+
+
+class Select(Menu):
+    def __init__(self, app: App, mode: Mode) -> None:
+        super().__init__(app)
+        self.title = self._mode = mode
+        self._opponents = _opponents(app, mode)
+        self._opponent = self._opponents[0]
+        self._character = self._opponent.side.character
+        self._typing: int | None = None
+        self._typed, self._ticks = "", 0
+
+    def items(self) -> Sequence[Item]:
+        items = [Item("Start", self._start, self._opponent.about * (self._mode != "Two players"))]
+        for seat in range(1 + (self._mode == "Two players")):
+            person = self.app.settings.people[seat]
+            fighter = load_character(person.character)
+            name = f"{self._typed}_" if self._typing == seat else person.name
+            whose = f"Player {seat + 1}" if self._mode == "Two players" else "Your name"
+            items += [
+                Item(
+                    whose,
+                    partial(self._ask_name, seat),
+                    "Each name has its own ghosts. Enter to type one.",
+                    name,
+                ),
+                Item(
+                    "Fighter", None, fighter.about, fighter.title, partial(self._own_fighter, seat)
+                ),
+            ]
+        if self._mode != "Two players":
+            theirs = load_character(self._character)
+            change = None if self._opponent.side.is_ghost else self._their_fighter
+            items += [
+                Item(
+                    "Opponent",
+                    None,
+                    self._opponent.about,
+                    self._opponent.label,
+                    self._next_opponent,
+                ),
+                Item("Their fighter", None, theirs.about, theirs.title, change),
+            ]
+        return items
+
+    def _own_fighter(self, seat: int, step: int) -> None:
+        person = self.app.settings.people[seat]
+        person.character = "anvil" if person.character == "kite" else "kite"
+        self.app.settings_changed()
+
+    def _next_opponent(self, step: int) -> None:
+        self._opponent = turn(self._opponents, self._opponent, step)
+        self._character = self._opponent.side.character
+
+    def _their_fighter(self, step: int) -> None:
+        self._character = turn(CHARACTERS, self._character, step)
+
+    def _ask_name(self, seat: int) -> None:
+        self._typing, self._typed = seat, ""
+
+    def press(self, switch: Switch, command: str) -> None:
+        if self._typing is None:
+            super().press(switch, command)
+            return
+        self._items = None
+        if switch.device == TYPED:
+            typed = self._typed + switch.name * switch.name.isprintable()
+            self._typed = typed[:-1] if switch.name == "\b" else typed.lstrip()[:LONGEST_NAME]
+        elif command == "pause" or switch.name == "enter" or switch.device >= 0:
+            people, seat, self._typing = self.app.settings.people, self._typing, None
+            if fold(self._typed) == fold(people[1 - seat].name):
+                self.app.notify("The other player has that name.")
+            elif command == "accept" and self._typed.strip():
+                people[seat].name = self._typed.strip()
+                self.app.settings_changed()
+
+    def _sides(self) -> tuple[Human, Side]:
+        first, second = (
+            Human(seat, p.character) for seat, p in enumerate(self.app.settings.people)
+        )
+        if self._mode == "Two players":
+            return first, second
+        return first, replace(self._opponent.side, character=self._character)
+
+    def _start(self) -> None:
+        start_bout(self.app, Card(self._sides(), training=self._mode == "Training"))
+
+    def tick(self) -> None:
+        self._ticks += 1
+        sides, arena = self._sides(), self.app.arena
+        self.app.sound.play_tune("calm")
+        arena.aside = ASIDE
+        arena.cast([Look("", s.character, isinstance(s, Contender) and s.is_ghost) for s in sides])
+        start = AlphaFighter(sides[0].character, sides[1].character).observe().fighters
+        idle = {"state": Action.STAND, "state_frame": self._ticks}
+        arena.show(
+            Frame(0, {port: {**f, **idle, "x": f["x"] * 2 // 3} for port, f in start.items()})
+        )

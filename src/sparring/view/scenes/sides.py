@@ -1,0 +1,75 @@
+"""Who is on each side of a bout, and making them ready to fight."""
+
+from dataclasses import dataclass, replace
+from typing import TypeAlias
+
+from sparring.agents.naming import Contender, make_contender
+from sparring.core.agent import turned
+from sparring.core.recording import Frame
+from sparring.view.app import App
+from sparring.view.controls import Person
+from sparring.view.draw.arena import Look
+
+
+@dataclass(frozen=True)
+class Human:
+    seat: int
+    character: str
+
+
+@dataclass(frozen=True)
+class OwnGhost:
+    """The ghost in the data folder, as it is when the bout begins."""
+
+    name: str
+    character: str
+
+
+Side: TypeAlias = Human | OwnGhost | Contender
+
+
+@dataclass(frozen=True)
+class Card:
+    sides: tuple[Side, Side]
+    training: bool = False
+    seed: int | None = None
+
+    @property
+    def humans(self) -> list[Human]:
+        return [side for side in self.sides if isinstance(side, Human)]
+
+
+def contender_of(app: App, card: Card, side: Side) -> Contender:
+    if isinstance(side, Human):
+        person = Person(app.controls, side.seat if len(card.humans) > 1 else None)
+        return Contender(person, app.settings.people[side.seat].name, side.character)
+    if isinstance(side, OwnGhost):
+        ghost = make_contender(app.home.ghost(side.name, side.character))
+        return replace(ghost, name=f"{side.name}'s ghost")
+    return side
+
+
+def look_of(contender: Contender) -> Look:
+    name = contender.name
+    return Look(
+        name.title() if contender.is_script else name, contender.character, contender.is_ghost
+    )
+
+
+class Dummy:
+    """A training partner who holds the stick one way."""
+
+    def __init__(self, bits: int) -> None:
+        self._bits = bits
+
+    def reset(self, seed: int) -> None:
+        pass
+
+    def act(self, frame: Frame) -> int:
+        return turned(self._bits, frame.own["facing"])
+
+    def snapshot(self) -> None:
+        pass
+
+    def restore(self, snapshot: None) -> None:
+        pass

@@ -1,0 +1,69 @@
+"""What the players have chosen, kept as JSON in the data folder."""
+
+from pathlib import Path
+from typing import Annotated, Literal, Self, get_args
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from sparring.core.errors import FileError, first_problem
+from sparring.core.files import read_bytes, replacing_text
+from sparring.core.text import decode
+
+Control = Literal["up", "down", "left", "right", "weak", "strong", "throw"]
+CONTROLS: tuple[Control, ...] = get_args(Control)
+LONGEST_NAME = 20
+_MAX_FILE = 2**20
+_Bindings = Annotated[
+    dict[Control, Annotated[str, Field(max_length=40)]], Field(min_length=len(CONTROLS))
+]
+_Volume = Annotated[int, Field(ge=0, le=10)]
+
+
+class _Checked(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class Seat(_Checked):
+    name: str = Field(min_length=1, max_length=LONGEST_NAME)
+    character: Literal["kite", "anvil"]
+    keys: _Bindings
+    pad: _Bindings
+
+    @classmethod
+    def default(cls, seat: int) -> Self:
+        keys = ("w s a d j k l", "arrow_up arrow_down arrow_left arrow_right , . /")[seat]
+        return cls(
+            name=f"Player {seat + 1}",
+            character="anvil" if seat else "kite",
+            keys=dict(zip(CONTROLS, keys.split(), strict=True)),
+            pad=dict(zip(CONTROLS, (*CONTROLS[:4], "x", "y", "a"), strict=True)),
+        )
+
+
+class Settings(_Checked):
+    format: int = 1
+    people: tuple[Seat, Seat] = Field(default_factory=lambda: (Seat.default(0), Seat.default(1)))
+    learning: bool = True
+    difficulty: Literal["easy", "normal", "hard", "even"] = "normal"
+    sound: _Volume = 8
+    music: _Volume = 6
+
+    @model_validator(mode="before")
+    @classmethod
+    def _is_not_newer(cls, data: object) -> object:
+        if isinstance(data, dict) and data.get("format", 1) != 1:
+            raise ValueError("it was made by a newer Sparring")
+        return data
+
+
+def load_settings(path: Path) -> Settings:
+    try:
+        return Settings.model_validate_json(decode(read_bytes(path, _MAX_FILE)))
+    except ValidationError as error:
+        place, problem = first_problem(error)
+        raise FileError(path, "not valid settings", problem, place) from error
+
+
+def save_settings(settings: Settings, path: Path) -> None:
+    with replacing_text(path) as file:
+        file.write(settings.model_dump_json(indent=2) + "\n")
