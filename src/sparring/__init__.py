@@ -15,7 +15,8 @@ __all__ = [  # noqa: F405
     "Ghost", "Listener", "Match", "Player", "Random", "Recording", "Score", "Series",
     "SparringError", "SparringWarning",
     "agent", "convert", "decisions", "demo", "evaluate", "fight", "inspect", "learn", "load_base",
-    "load_ghost", "merge", "play", "players", "read", "recordings", "save", "train_base", "watch",
+    "load_ghost", "make_rival", "merge", "play", "players", "read", "recordings", "register_step",
+    "save", "train_base", "watch",
 ]  # fmt: skip
 
 

@@ -10,9 +10,14 @@ from typing import TypeAlias
 from sparring.alpha.game import NAME
 from sparring.alpha.personas import Persona, styles
 from sparring.alpha.roster import CHARACTERS, character_id
-from sparring.core.agent import Agent
+from sparring.core.agent import Agent, Learns
+from sparring.core.container import is_of_kind
+from sparring.core.profile import Profile
+from sparring.rival.agent import Rival
+from sparring.rival.difficulty import DIFFICULTIES, Difficulty
+from sparring.rival.knowledge import load_knowledge, save_knowledge
 from sparring.core.errors import SparringError
-from sparring.core.files import AnyPath
+from sparring.core.files import AnyPath, read_head
 from sparring.core.text import fold, some_of, suggestion
 from sparring.ghost.agent import IntentAgent
 from sparring.ghost.base import Base
@@ -23,7 +28,7 @@ from sparring.ghost.storage import is_saved_model, load_base, load_ghost
 from sparring.profiles.loading import built_in_base, load_profile
 
 AgentLike: TypeAlias = Agent | Ghost | AnyPath
-YOU = "you"
+YOU, RIVAL = "you", "rival"
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +36,16 @@ class Contender:
     agent: Agent
     name: str
     character: str = CHARACTERS[0]
+    file: AnyPath | None = None
+    """Where a rival's knowledge came from."""
+
+    def remember(self) -> None:
+        if self.file is not None and isinstance(self.agent, Rival) and not self.agent.frozen:
+            save_knowledge(self.agent.knowledge, self.file)
+
+    def freeze(self) -> None:
+        if isinstance(self.agent, Learns):
+            self.agent.frozen = True
 
     @property
     def is_ghost(self) -> bool:
@@ -41,44 +56,74 @@ class Contender:
         return isinstance(self.agent, Persona)
 
 
-def make_contender(who: AgentLike) -> Contender:
-    """`persona:NAME`, a ghost or its file, `module:Class`, or an agent. `@CHARACTER` may follow."""
+@dataclass(frozen=True)
+class Setup:
+    """What a name does not say of an agent."""
+
+    counter: float = 0
+    difficulty: Difficulty = "normal"
+    profile: Profile | None = None
+    """Of the game to be played, if it is not Alpha Fighter."""
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.counter <= 1:
+            raise SparringError(f"counter goes from 0 to 1, not {self.counter}")
+        if self.difficulty not in DIFFICULTIES:
+            raise SparringError(f"the difficulty is {', '.join(DIFFICULTIES)}, not {self.difficulty!r}")
+
+    @property
+    def game(self) -> Profile:
+        return self.profile or load_profile(NAME)
+
+
+_USUAL = Setup()
+
+
+def make_contender(who: AgentLike, setup: Setup = _USUAL) -> Contender:
+    """An agent, a ghost, or any name that docs/commands.md lists."""
     if isinstance(who, Ghost):
-        return ghost_contender(who)
+        return ghost_contender(who, setup=setup)
     if isinstance(who, Agent):
         return _own_agent(who)
     text, character = split_character(str(who))
     kind, colon, name = text.partition(":")
     if fold(kind) == "persona" and colon:
+        if setup.game.name != NAME:
+            raise SparringError(f"the personas play only Alpha Fighter, not {setup.game.name}")
         contender = _own_agent(Persona(name))
-    elif Path(text).suffix.lower() == ".ghost" or is_saved_model(text):
-        contender = ghost_contender(load_ghost(text), text)
+    elif fold(text) == RIVAL:
+        contender = _own_agent(Rival(setup.game, None, setup.difficulty))
+    elif is_of_kind(text, "rival"):
+        rival = Rival(setup.game, load_knowledge(text), setup.difficulty, text)
+        contender = replace(_own_agent(rival), file=text)
+    elif is_of_kind(text, "ghost") or is_saved_model(text):
+        contender = ghost_contender(load_ghost(text), text, setup)
     elif name.isidentifier() and all(part.isidentifier() for part in kind.split(".")):
         contender = _own_agent(_construct(kind, name))
     elif fold(text) == YOU:
         raise SparringError("a person needs the window: use `sparring play`")
     else:
         hint = suggestion(f"persona:{text}", (f"persona:{name}" for name in styles()))
-        raise SparringError(f"{text!r} is not persona:NAME, a .ghost file or module:Class{hint}")
+        raise SparringError(f"{text!r} is not rival, persona:NAME, a .ghost or .rival file, or module:Class{hint}")
     return replace(contender, character=character) if character else contender
 
 
 def split_character(text: str) -> tuple[str, str | None]:
     rest, at, character = text.rpartition("@")
-    if not at or not character.isalpha() or is_saved_model(text):
+    if not at or not character.isalpha() or read_head(text):
         return text, None
     return rest, CHARACTERS[character_id(character)]
 
 
-def ghost_contender(ghost: Ghost, label: str = "this ghost") -> Contender:
-    if ghost.profile.name != NAME or ghost.profile.play is None:
+def ghost_contender(ghost: Ghost, label: str = "this ghost", setup: Setup = _USUAL) -> Contender:
+    if ghost.profile.name != setup.game.name or ghost.profile.play is None:
         raise SparringError(
-            f"{label} plays {ghost.profile.name}, not Alpha Fighter. "
+            f"{label} plays {ghost.profile.name}, not {setup.game.name.replace(NAME, 'Alpha Fighter')}. "
             "It can be studied with `sparring inspect`, but not fought here"
         )
     owner = some_of(ghost.player, 2)[:60] or "Someone"
     character = ghost.character if ghost.character in CHARACTERS else CHARACTERS[0]
-    return Contender(ghost_agent(ghost), f"{owner}'s ghost", character)
+    return Contender(ghost_agent(ghost, setup.counter), f"{owner}'s ghost", character)
 
 
 def new_ghost(character: str) -> Ghost:
@@ -94,10 +139,10 @@ def _shipped_base() -> Base:
     return load_base(path)
 
 
-def ghost_agent(ghost: Ghost) -> IntentAgent | RecipeAgent:
+def ghost_agent(ghost: Ghost, counter: float = 0) -> IntentAgent | RecipeAgent:
     """A ghost of a player whose inputs were never recorded has only its moves to play from."""
     knows_inputs = ghost.takes and (len(ghost.takes.lots) or not ghost.decisions)
-    return IntentAgent(ghost) if knows_inputs else RecipeAgent(ghost)
+    return IntentAgent(ghost, counter) if knows_inputs else RecipeAgent(ghost, counter)
 
 
 def _own_agent(agent: Agent) -> Contender:

@@ -10,6 +10,7 @@ from sparring.alpha.roster import CHARACTERS, character_id
 from sparring.alpha.state import BUTTONS, FIGHTER, MATCH, MATCH_SEEN, SEEN, Phase
 from sparring.alpha.tables import load_tables
 from sparring.core.agent import STICK
+from sparring.core.compiled import bound
 from sparring.core.recording import Frame
 
 NAME = "alpha_fighter"
@@ -17,6 +18,7 @@ _COLUMNS = (*SEEN, *MATCH_SEEN)
 _PHASE, _ROUND, _TICK = (list(MATCH.names or ()).index(n) for n in ("phase", "round", "tick"))
 _FIRST = MATCH.itemsize // 8
 _SECOND = _FIRST + FIGHTER.itemsize // 8
+_PAD = STICK | BUTTONS
 _WINS = SEEN.index("wins")
 
 
@@ -33,6 +35,7 @@ class AlphaFighter:
         self.match = self._words[:_FIRST].view(MATCH)
         self.fighters = self._words[_FIRST:].view(FIGHTER)
         self._tables = load_tables()
+        self._tick = bound(rules.tick, self.match, self.fighters, *self._tables, numbers=2)
         self.start()
 
     @property
@@ -58,8 +61,7 @@ class AlphaFighter:
         rules.start_round(self.match, self.fighters, self._tables.traits)
 
     def step(self, first: int, second: int) -> None:
-        pad = STICK | BUTTONS
-        rules.tick(self.match, self.fighters, *self._tables, first & pad, second & pad)
+        self._tick(first & _PAD, second & _PAD)
 
     def observe(self) -> Frame:
         words = self._words.tolist()

@@ -1,11 +1,22 @@
 """Series of Alpha Fighter matches, with no window."""
 
 from dataclasses import dataclass
+from os import PathLike
 from pathlib import Path
 
-from sparring.agents.naming import AgentLike, make_contender
-from sparring.agents.series import play_series
+from sparring.agents.naming import AgentLike, Setup, ghost_contender, make_contender
+from sparring.agents.series import play_series, prime
 from sparring.core.agent import Agent, Learns
+from sparring.alpha.game import NAME
+from sparring.api.learning import as_ghost
+from sparring.core.container import check_replaceable, is_of_kind
+from sparring.ghost.ghost import Ghost
+from sparring.ghost.storage import load_ghost
+from sparring.profiles.loading import load_profile
+from sparring.rival.agent import Rival
+from sparring.rival.difficulty import Difficulty
+from sparring.rival.knowledge import Knowledge, save_knowledge
+from sparring.rival.tactics import REPERTOIRE, read_tactics
 from sparring.core.errors import SparringError
 from sparring.core.files import AnyPath, make_folder
 from sparring.core.listener import Listener
@@ -29,9 +40,43 @@ class Series:
     matches: tuple[Result, ...]
 
 
-def agent(who: AgentLike) -> Agent:
-    """The agent that a name such as `persona:zoner`, a ghost or a ghost's file stands for."""
-    return make_contender(who).agent
+def agent(
+    who: AgentLike,
+    *,
+    counter: float = 0,
+    difficulty: Difficulty = "normal",
+    game: AnyPath | None = None,
+) -> Agent:
+    """The agent that a name such as `persona:zoner`, a ghost or a file stands for.
+
+    `game` is the profile of what it is to play: by default a ghost's own, or Alpha Fighter.
+    """
+    if isinstance(who, str | PathLike) and is_of_kind(who, "ghost"):
+        who = load_ghost(who)
+    profile = load_profile(game) if game else who.profile if isinstance(who, Ghost) else None
+    return make_contender(who, Setup(counter, difficulty, profile)).agent
+
+
+def make_rival(
+    output: AnyPath,
+    *,
+    ghost: Ghost | AnyPath | None = None,
+    tactics: AnyPath | None = None,
+    game: AnyPath | None = None,
+    seed: int = 0,
+    listener: Listener | None = None,
+) -> None:
+    """Write a new rival's file. It has the `tactics` of that file, and has studied `ghost`."""
+    check_replaceable(output, "rival")
+    profile = load_profile(game or NAME)
+    blank = Knowledge(profile.name, None if tactics is None else read_tactics(tactics))
+    pupil = Rival(profile, blank, source=tactics or REPERTOIRE)
+    if ghost is not None:
+        if profile.name != NAME:
+            raise SparringError("a rival studies a ghost by fighting it, so only in Alpha Fighter")
+        label = "this ghost" if isinstance(ghost, Ghost) else str(ghost)
+        prime(pupil, ghost_contender(as_ghost(ghost), label), seed, listener or Listener())
+    save_knowledge(pupil.knowledge, output)
 
 
 def fight(
@@ -42,16 +87,17 @@ def fight(
     seed: int = 0,
     record: AnyPath | None = None,
     frozen: bool = False,
+    counter: float = 0,
+    difficulty: Difficulty = "normal",
     listener: Listener | None = None,
 ) -> Series:
     """Play a series. `record` is a folder for the matches, and `frozen` turns all learning off."""
     if matches < 1:
         raise SparringError(f"matches must be 1 or more, not {matches}")
     listener = listener or Listener()
-    a, b = make_contender(first), make_contender(second)
-    for contender in (a, b):
-        if frozen and isinstance(contender.agent, Learns):
-            contender.agent.frozen = True
+    a, b = (make_contender(who, Setup(counter, difficulty)) for who in (first, second))
+    for contender in (a, b) if frozen else ():
+        contender.freeze()
     if record is not None:
         make_folder(record)
     results = []
@@ -61,6 +107,8 @@ def fight(
         if record is not None:
             file = str(Path(record, f"{number:04d}-{recording.fingerprint[:8]}.match"))
             save_match(recording, file)
+        a.remember()
+        b.remember()
         results.append(Result(recording.winner or 0, len(recording), recording.seed or 0, file))
         listener.progress("Fighting", number, matches)
     winners = [result.winner for result in results]

@@ -36,3 +36,5 @@ from sparring.ghost.storage import load_ghost as load_ghost
 from sparring.ghost.storage import save as save
 from sparring.match.loop import Match as Match
 from sparring.measure.prediction import Score as Score
+from sparring.api.fighting import make_rival as make_rival
+from sparring.rival.steps import register_step as register_step

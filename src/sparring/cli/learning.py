@@ -95,7 +95,7 @@ def base(
 
 
 def _check_target(path: str, kind: str) -> None:
-    from sparring.ghost.storage import check_replaceable
+    from sparring.core.container import check_replaceable
 
     check_replaceable(path, kind)
 

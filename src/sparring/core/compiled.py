@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
@@ -14,6 +15,7 @@ from numpy.typing import NDArray
 Ints: TypeAlias = NDArray[np.integer[Any]]
 Flags: TypeAlias = NDArray[np.bool_]
 Floats: TypeAlias = NDArray[np.floating[Any]]
+Result = TypeVar("Result")
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
@@ -32,6 +34,17 @@ def compiled(function: Function) -> Function:
 def inlined(function: Function) -> Function:
     """Compile a step of a per-frame loop into its caller, which saves counting references."""
     return cast(Function, numba.njit(inline="always", error_model="numpy")(function))
+
+
+def bound(function: Callable[..., Result], *leading: object, numbers: int = 0) -> Callable[..., Result]:
+    """A compiled function with its first arguments fixed, and then some whole numbers.
+
+    Numba works out the arguments' types at every call, which takes longer than a frame's work.
+    """
+    if numba.config.DISABLE_JIT:
+        return partial(function, *leading)
+    types = (*map(numba.typeof, leading), *[numba.int64] * numbers)
+    return partial(cast(Any, function).compile(types), *leading)
 
 
 def _prefetch_instruction(_: Any, array: Any, index: Any) -> tuple[Any, Callable[..., None]]:

@@ -8,6 +8,7 @@ import struct
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated, Literal
 
 import numpy as np
@@ -15,7 +16,7 @@ from pydantic import Field, ValidationError
 
 from sparring.core.compiled import Ints
 from sparring.core.errors import FileError, first_problem
-from sparring.core.files import MEGABYTE, AnyPath, read_bytes, replacing, too_large
+from sparring.core.files import MEGABYTE, AnyPath, check_writable, read_head, read_bytes, replacing, too_large
 from sparring.core.program import Frozen
 
 MAGIC = b"SPARRING"
@@ -56,6 +57,19 @@ def write_container(path: AnyPath, container: Container) -> None:
         raise too_large(path, MAX_FILE)
     with replacing(path) as file:
         file.write(data + _CHECKSUM.pack(zlib.crc32(data)))
+
+
+def check_replaceable(path: AnyPath, kind: str) -> None:
+    """Refuse what `-o *.slp` or a slip of the hand would destroy."""
+    check_writable(path)
+    if read_head(path) and not is_of_kind(path, kind):
+        raise FileError(path, "not replaced", f"it exists and is not a {kind}")
+
+
+def is_of_kind(path: AnyPath, kind: str) -> bool:
+    """By its name, or else by how it begins."""
+    is_named_so = Path(path).suffix.lower() == f".{kind}"
+    return is_named_so or read_head(path).startswith(MAGIC + kind.encode())
 
 
 def read_container(path: AnyPath, newest: Mapping[str, int]) -> Container:

@@ -25,6 +25,11 @@ Stance = Literal["normal", "attacking", "blocking", "dizzy", "damaged", "invulne
 Unit = Literal["amount", "count", "code"]
 """An amount has fractions, a count is a whole number, and a code has no order."""
 Height = Literal["jump", "high", "medium", "low"]
+Guard = Literal["either", "high", "low"]
+Role = Literal["guard_high", "guard_low", "jump_in", "back_dash", "throw", "projectile", "anti_air"]
+"""What the rival's tactics call a move, whatever the game does."""
+ROLES: tuple[Role, ...] = get_args(Role)
+RANGES = ("punching", "kicking", "jumping")
 Size = Literal["large", "small"]
 Topic = Literal["moves", "when", "what"]
 """Which move comes next; whether an intent starts on the next frame; and if so, which."""
@@ -50,6 +55,9 @@ class Attack(Frozen):
 
     height: Height | None = None
     special: bool = False
+    guard: Guard = "either"
+    """Which guard stops it."""
+    reach: Int32 | None = None
 
 
 class Move(Frozen):
@@ -63,6 +71,7 @@ class Move(Frozen):
     """For shared frames, the moves that they may turn out to have begun."""
     stance: Stance = "normal"
     attack: Attack | None = None
+    role: Role | None = None
     recipe: tuple[Annotated[int, Field(ge=0, lt=FIRST_BUTTON << MAX_BUTTONS)], ...] = Field(
         default=(), max_length=120
     )
@@ -102,6 +111,8 @@ class Plan(Frozen):
     habits: tuple[tuple[int, ...], ...] = Field(min_length=1, max_length=16)
     habit_prior: int = Field(ge=1, le=1000)
     """How many uses of a move it takes for a habit to weigh as much as the base."""
+    overall_prior: int | None = Field(default=None, ge=1, le=100_000)
+    """The same in hundredths, for the context with no features, if it differs."""
     size: Size = "large"
     """Of a base's network."""
 
@@ -137,6 +148,10 @@ class Play(Frozen):
     """The feature that is not 0 while the pad counts."""
     takes: tuple[int, ...] = Field(min_length=1, max_length=8)
     """The features by which a take is matched to a situation, the weightiest first."""
+    ranges: tuple[Int32, Int32, Int32] | None = None
+    """How far apart the fighters can be for each of RANGES."""
+    ground: Int32 = 0
+    """The y of a fighter who stands."""
     when: Plan
     what: Plan
 

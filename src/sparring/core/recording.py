@@ -98,6 +98,11 @@ class Recording:
         )
 
 
+def vitality(fighter: Mapping[str, Any]) -> int:
+    """Of one frame's fighter. It falls when they are hurt, even where the game counts upward."""
+    return round(fighter["health"] if "health" in fighter else -fighter.get("percent", 0))
+
+
 def fingerprint(fighters: Sequence[Fighter], rows: int, setup: bytes = b"") -> str:
     """Name a match by how it was set up and what the fighters did in its first `rows` rows."""
     digest = hashlib.sha256(setup)

@@ -1,30 +1,33 @@
 """The default ghost at the pad: when to start an intent, which one, and a take of it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypeAlias
 
 import numpy as np
 
 from sparring.core.agent import STICK, Panel
-from sparring.core.compiled import Ints, compiled
-from sparring.core.profile import STANCES
+from sparring.core.compiled import Flags, Ints, bound, compiled
+from sparring.core.profile import FUMBLE, HOLDS
 from sparring.core.random import Random
 from sparring.core.recording import Frame
 from sparring.ghost.bands import Bands
 from sparring.ghost.base import base_scores
 from sparring.ghost.explaining import likeliest_panel, situation_panel
-from sparring.ghost.fixed_point import weigh
+from sparring.ghost.fixed_point import weights_of
 from sparring.ghost.ghost import Ghost
 from sparring.ghost.habits import Factors, Habits, add_factors
 from sparring.ghost.network import Layer
 from sparring.ghost.performer import Hands, Repertoire
+from sparring.ghost.countering import Counterplay, Ledger
+from sparring.situations.intents import LABEL
 from sparring.situations.scanner import MOVE
 from sparring.situations.watcher import Watch, Watcher, facing_of, see
 
 _DRAW_BITS = 24
-_IDLE, _WAIT, _START, _STRUCK = range(4)
-_DAMAGED = STANCES.index("damaged")
+_WAIT, _START, _OBEYED, _STRUCK, _IDLE = 0, 1, 2, 4, 8
+_PATIENCE = 10
+"""A take is named by the move that it caused, so nothing that its owner pressed next undid it."""
 
 
 class Opinion(NamedTuple):
@@ -43,20 +46,34 @@ class Opinion(NamedTuple):
 class Mind:
     """A ghost, made ready to play."""
 
-    when: Opinion
-    what: Opinion
     repertoire: Repertoire
     playable: Ints
     """1 for each intent that there is a take of."""
+    is_owners: Flags
+    """And for each that there is one of its owner's own."""
+    consider: Callable[[int, int], int]
+    scores: Callable[[], Ints]
+    """Of each intent, in the situation last seen."""
 
     @classmethod
-    def of(cls, ghost: Ghost) -> Self:
+    def of(cls, ghost: Ghost, watch: Watch) -> Self:
+        profile = ghost.profile
+        assert profile.play is not None
         repertoire = Repertoire(
             [*filter(None, (ghost.takes, ghost.base.takes if ghost.base else None))]
         )
         playable = [label in repertoire for label in range(len(ghost.profile.intents))]
         when, what = Opinion.of(ghost.habits["when"]), Opinion.of(ghost.habits["what"])
-        return cls(when, what, repertoire, np.array(playable, np.int64))
+        # What the beginning of each move means for the hands.
+        verdicts = [
+            _STRUCK if move.stance == "damaged" else _OBEYED if move.is_commanded else _WAIT
+            for move in profile.moves
+        ]
+        consider = bound(_consider, watch, when, np.array(verdicts), profile.play.active, numbers=2)
+        own = ghost.takes.rows[:, LABEL] if ghost.takes else []
+        # A fumble may come out as any move.
+        is_owners = np.isin(np.arange(len(playable)), own) & (np.array(profile.intents) != FUMBLE)
+        return cls(repertoire, np.array(playable), is_owners, consider, bound(_score, what, watch.situation))
 
 
 class Intent(NamedTuple):
@@ -66,46 +83,56 @@ class Intent(NamedTuple):
     length: int
 
 
+_Snapshot: TypeAlias = tuple[int, Hands, Intent | None, Mind, Ledger, Ints]
+
+
 class IntentAgent:
-    def __init__(self, ghost: Ghost) -> None:
+    def __init__(self, ghost: Ghost, counter: float = 0) -> None:
         profile = ghost.profile
         assert profile.play is not None
         self.profile, self._play = profile, profile.play
-        self._mind = Mind.of(ghost)
         self._watcher = Watcher(profile, at_pad=True)
-        self._stances = np.array([STANCES.index(move.stance) for move in profile.moves])
+        self.frozen = False
+        self._counter = Counterplay(counter, profile.play.what)
+        self.become(ghost)
         self.reset(0)
 
     def become(self, ghost: Ghost) -> None:
         """Play on as a later version of the same ghost."""
-        self._mind = Mind.of(ghost)
+        self._mind = Mind.of(ghost, self._watcher.watch)
 
     def reset(self, seed: int) -> None:
         self._random, self._hands = Random(seed), Hands()
         self.intent: Intent | None = None
         """The last one that it chose."""
         self._watcher.reset()
+        self._counter.reset()
 
-    def snapshot(self) -> tuple[int, Hands, Intent | None, Mind, Ints]:
-        return self._random.state, self._hands, self.intent, self._mind, self._watcher.snapshot()
+    def snapshot(self) -> _Snapshot:
+        watched, ledger = self._watcher.snapshot(), self._counter.ledger
+        return self._random.state, self._hands, self.intent, self._mind, ledger, watched
 
-    def restore(self, snapshot: tuple[int, Hands, Intent | None, Mind, Ints]) -> None:
-        self._random.state, self._hands, self.intent, self._mind, watched = snapshot
+    def restore(self, snapshot: _Snapshot) -> None:
+        self._random.state, self._hands, self.intent, self._mind, ledger, watched = snapshot
+        self._counter.ledger = ledger
         self._watcher.restore(watched)
 
     def act(self, frame: Frame) -> int:
-        hands, watcher = self._hands, self._watcher
-        watcher.show(frame)
+        hands = self._hands
+        self._watcher.show(frame)
+        if self._counter.is_on and not self.frozen:
+            self._counter.watch(frame)
         draw = -1 if hands.queue else self._random.next() >> 64 - _DRAW_BITS
-        verdict = _consider(
-            watcher.watch, self._mind.when, self._stances, self._play.active, hands.pad, draw
-        )
+        verdict = self._mind.consider(hands.pad, draw)
         if verdict == _IDLE:
             hands = Hands()
         elif verdict == _STRUCK:  # the rest of the take would come out as some other move
             hands = Hands(hands.pad & STICK)
-        elif verdict == _START:
-            hands = self._start(hands, frame)
+        elif verdict != _WAIT:
+            if verdict & _OBEYED and max(hands.queue, default=0) <= STICK:
+                hands = hands._replace(patience=0)
+            if verdict & _START:
+                hands = self._start(hands, frame)
         self._hands = hands = hands.next()
         return hands.pad
 
@@ -116,42 +143,44 @@ class IntentAgent:
         ]
 
     def _weights(self) -> list[int]:
-        weights: list[int] = (
-            _weigh(self._mind.what, self._watcher.situation) * self._mind.playable
-        ).tolist()
-        return weights
+        weights = weights_of(self._mind.scores())[0] * self._mind.playable
+        return self._counter.tilt(weights, self._watcher.situation, self._mind.is_owners)
 
     def _start(self, hands: Hands, frame: Frame) -> Hands:
         weights = self._weights()
         if not any(weights):
             return hands
         label = self._random.choose(weights)
+        if hands.patience and label >= len(HOLDS):
+            return hands
+        if self._counter.is_on and not self.frozen:
+            self._counter.chose(label, len(weights), self._watcher.situation, frame)
         context = [self._watcher.situation.item(feature) for feature in self._play.takes]
         take = self._mind.repertoire.choose(label, context, self._random)
-        hands = hands.start(take, facing_of(frame))
+        hands = hands.start(take, facing_of(frame), _PATIENCE if label > len(HOLDS) else hands.patience)
         self.intent = Intent(label, frame.number, len(hands.queue))
         return hands
 
 
 @compiled
-def _weigh(opinion: Opinion, situation: Ints) -> Ints:
+def _score(opinion: Opinion, situation: Ints) -> Ints:
     situations = situation.reshape(1, -1)
     scores = base_scores(opinion.bands, opinion.layers, situations)
     add_factors(opinion.factors, situations, scores)
-    weights = np.empty(scores.shape[1], np.int64)
-    weigh(scores[0], weights)
-    return weights
+    return scores
 
 
 @compiled
-def _consider(watch: Watch, when: Opinion, stances: Ints, active: int, pad: int, draw: int) -> int:
+def _consider(watch: Watch, when: Opinion, verdicts: Ints, active: int, pad: int, draw: int) -> int:
     """Take a frame, and say what to do about it. With a take under way, there is no draw."""
-    was_hurt = stances[watch.memory.own[MOVE]] == _DAMAGED
+    earlier = watch.memory.own[MOVE]
     see(watch, pad)
     if watch.situation[active] <= 0:
         return _IDLE
+    move = watch.memory.own[MOVE]
+    verdict = int(verdicts[move]) if move != earlier else _WAIT
     if draw < 0:
-        is_hurt = stances[watch.memory.own[MOVE]] == _DAMAGED
-        return _STRUCK if is_hurt and not was_hurt else _WAIT
-    wait, start = _weigh(when, watch.situation)
-    return _START if draw * (wait + start) < start << _DRAW_BITS else _WAIT
+        return verdict
+    wait, start = weights_of(_score(when, watch.situation))[0]
+    is_starting = draw * (wait + start) < start << _DRAW_BITS
+    return (_WAIT if verdict == _WAIT else _OBEYED) | int(is_starting)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from sparring.core.agent import Panel
 from sparring.core.compiled import Ints
 from sparring.core.profile import Plan, Profile
+from sparring.core.text import in_words
 
 _MOVES_SHOWN = 6
 
@@ -23,7 +24,3 @@ def likeliest_panel(choices: Sequence[str], weights: Sequence[int]) -> Panel:
     ranked = sorted(zip(weights, choices, strict=True), key=lambda pair: -pair[0])[:_MOVES_SHOWN]
     rows = [(in_words(name), f"{weight / sum(weights):.0%}") for weight, name in ranked if weight]
     return Panel("Likeliest next", rows or [("no case, so it carries on",)])
-
-
-def in_words(name: str) -> str:
-    return name.replace("_", " ")

@@ -14,7 +14,7 @@ import numpy as np
 
 from sparring.core.compiled import Ints, compiled
 from sparring.core.decisions import Decisions
-from sparring.core.profile import Question
+from sparring.core.profile import Plan, Question
 from sparring.ghost.base import Predictor
 from sparring.ghost.fixed_point import score_of, weigh
 from sparring.ghost.tally import Tally, sum_by_group
@@ -56,6 +56,12 @@ def context_keys(question: Question, context: Sequence[int], cells: Ints) -> Int
         if stride:
             keys += cells // place % (len(question.features[feature].labels) + 1) * stride
     return keys
+
+
+def prior_of(plan: Plan, context: Sequence[int]) -> int:
+    if context or plan.overall_prior is None:
+        return plan.habit_prior * USE
+    return plan.overall_prior * USE // 100
 
 
 class Factors(NamedTuple):
@@ -120,7 +126,7 @@ class Habits:
         for context in question.plan.habits:
             keys, groups = np.unique(context_keys(question, context, cells), return_inverse=True)
             observed = self.observed_by_group(groups, len(keys))
-            factors = _fit_context(scores, uses, groups, observed, question.plan.habit_prior * USE)
+            factors = _fit_context(scores, uses, groups, observed, prior_of(question.plan, context))
             tables.append(Tally(keys, factors))
         features = question.habit_features
         strides = [context_strides(question, context) for context in question.plan.habits]

@@ -33,16 +33,19 @@ class Hands(NamedTuple):
     queue: tuple[int, ...] = ()
     hold: int = 0
     """For how many frames the buttons stay down, once the queue is done."""
+    patience: int = 0
+    """For how many frames more they wait for their move to begin, before they ask for another."""
 
     def next(self) -> "Hands":
         """A frame later. With nothing to play, the stick stays where it is."""
         if self.queue:
-            return Hands(self.queue[0], self.queue[1:], self.hold)
-        if self.pad > STICK:
-            return Hands(self.pad if self.hold > 1 else self.pad & STICK, (), self.hold - 1)
+            return Hands(self.queue[0], self.queue[1:], self.hold, self.patience)
+        if self.pad > STICK or self.patience:
+            pad = self.pad if self.hold > 1 else self.pad & STICK
+            return Hands(pad, (), max(self.hold - 1, 0), max(self.patience - 1, 0))
         return self
 
-    def start(self, take: Take, facing: int) -> "Hands":
+    def start(self, take: Take, facing: int, patience: int) -> "Hands":
         stick = self.pad & STICK
         # A motion may rely on where its owner's stick already was, as a crouch begins a fireball.
         lead_in = (take.from_stick,) * (turned(take.from_stick, facing) != stick)
@@ -50,7 +53,7 @@ class Hands(NamedTuple):
         if len(queue) == 1 and self.pad & take.buttons:  # a button must rise to be pressed again
             queue.insert(0, stick)
         queue[-1] |= take.buttons
-        return Hands(self.pad, tuple(queue), take.hold)
+        return Hands(self.pad, tuple(queue), take.hold, patience)
 
 
 class Repertoire:

@@ -13,6 +13,7 @@ from sparring.core.compiled import Ints
 from sparring.core.random import Random
 from sparring.core.recording import Frame
 from sparring.ghost.classic import classic_layout, situation_id
+from sparring.ghost.countering import Counterplay, Ledger
 from sparring.ghost.explaining import likeliest_panel, situation_panel
 from sparring.ghost.ghost import Ghost
 from sparring.ghost.performer import Hands
@@ -20,7 +21,7 @@ from sparring.situations.watcher import Watcher, facing_of
 
 
 class RecipeAgent:
-    def __init__(self, ghost: Ghost) -> None:
+    def __init__(self, ghost: Ghost, counter: float = 0) -> None:
         profile = ghost.profile
         assert profile.play is not None
         self.profile, self._ghost, self._active = profile, ghost, profile.play.active
@@ -31,27 +32,34 @@ class RecipeAgent:
         # asked only as often as the owner decided.
         frames = sum(game.frames for game in ghost.games)
         self._pace = max(frames // max(ghost.decisions, 1), 1) if ghost.base else 1
+        self.frozen, self._counter = False, Counterplay(counter, profile)
         self.reset(0)
 
     def reset(self, seed: int) -> None:
         self._random, self._hands = Random(seed), Hands()
         self._watcher.reset()
+        self._counter.reset()
 
-    def snapshot(self) -> tuple[int, Hands, Ints]:
-        return self._random.state, self._hands, self._watcher.snapshot()
+    def snapshot(self) -> tuple[int, Hands, Ledger, Ints]:
+        return self._random.state, self._hands, self._counter.ledger, self._watcher.snapshot()
 
-    def restore(self, snapshot: tuple[int, Hands, Ints]) -> None:
-        self._random.state, self._hands, watched = snapshot
+    def restore(self, snapshot: tuple[int, Hands, Ledger, Ints]) -> None:
+        self._random.state, self._hands, self._counter.ledger, watched = snapshot
         self._watcher.restore(watched)
 
     def act(self, frame: Frame) -> int:
-        hands = self._hands
+        hands, is_learning = self._hands, self._counter.is_on and not self.frozen
+        if is_learning:
+            self._counter.watch(frame)
         if self._watcher.see(frame).item(self._active) <= 0:
             hands = Hands()
         elif not hands.queue and self._random.next() % self._pace == 0:
             weights = self._weights()
             if any(weights):
-                recipe, facing = self._recipes[self._random.choose(weights)], facing_of(frame)
+                move = self._random.choose(weights)
+                if is_learning:
+                    self._counter.chose(move, len(weights), self._watcher.situation, frame)
+                recipe, facing = self._recipes[move], facing_of(frame)
                 hands = Hands(hands.pad, tuple(turned(bits, facing) for bits in recipe))
         self._hands = hands = hands.next()
         return hands.pad
@@ -65,6 +73,9 @@ class RecipeAgent:
     def _weights(self) -> list[int]:
         situation = self._watcher.situation
         if self._ghost.base:
-            return list(map(int, self._ghost.weights(situation[np.newaxis])[0]))
-        ratios = self._cases.get(situation_id(self._layout, situation), {})
-        return [ratios.get(move, 0) for move in range(len(self._recipes))]
+            weights = self._ghost.weights(situation[np.newaxis])[0]
+        elif ratios := self._cases.get(situation_id(self._layout, situation)):
+            weights = np.array([ratios.get(move, 0) for move in range(len(self._recipes))])
+        else:
+            return [0] * len(self._recipes)
+        return self._counter.tilt(weights, situation, self._ghost.cases.move_counts > 0)

@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from sparring.core.compiled import Ints
-from sparring.core.container import MAGIC, Container, damaged, read_container, write_container
+from sparring.core.container import MAGIC, Container, check_replaceable, damaged, read_container, write_container
 from sparring.core.errors import FileError, SparringError
 from sparring.core.files import AnyPath, check_writable, read_head
 from sparring.core.profile import Profile, Question, Topic
@@ -74,15 +74,6 @@ def save(model: Ghost | Base, path: AnyPath, *, anonymous: bool = False) -> None
 
 def is_saved_model(path: AnyPath) -> bool:
     return read_head(path).startswith(tuple(MAGIC + kind.encode() for kind in VERSIONS))
-
-
-def check_replaceable(path: AnyPath, kind: str) -> None:
-    """Refuse what `-o *.slp` or a slip of the hand would destroy."""
-    check_writable(path)
-    head = read_head(path)
-    is_named_so = Path(path).suffix.lower() == f".{kind}"
-    if head and not is_named_so and not head.startswith(MAGIC + kind.encode()):
-        raise FileError(path, "not replaced", f"it exists and is not a {kind}")
 
 
 def load_ghost(path: AnyPath) -> Ghost:

@@ -70,7 +70,7 @@ def build_profile(source: ProfileFile) -> Profile:
         program=compiler.program(),
         features=features,
         **dict(_plan("learning", learning, features)),
-        play=_play(source.play, features) if source.play else None,
+        play=_play(source.play, features, source.resolution) if source.play else None,
         classic=tuple(zip(classic, learning.classic.values(), strict=True)),
     )
 
@@ -83,12 +83,23 @@ def _plan(key: str, table: PlanTable, features: Sequence[Feature]) -> Plan:
             problem = f"{feature.name!r} can take any value; use band(), a comparison or labels"
             raise ProfileError(f"{key}.habits", problem)
     base = _indexes(f"{key}.base", table.base, index)
-    return Plan(base=base, habits=habits, habit_prior=table.habit_prior, size=table.size)
+    overall = None if table.overall_prior is None else round(100 * table.overall_prior)
+    return Plan(
+        base=base, habits=habits, habit_prior=table.habit_prior, overall_prior=overall, size=table.size
+    )
 
 
-def _play(table: PlayTable, features: Sequence[Feature]) -> Play:
+def _play(table: PlayTable, features: Sequence[Feature], resolution: int) -> Play:
     index = {feature.name: number for number, feature in enumerate(features)}
+    ranges = None
+    if table.ranges:
+        punching, kicking, jumping = (round(length * resolution) for length in table.ranges)
+        ranges = punching, kicking, jumping
+        if not 0 < punching < kicking < jumping:
+            raise ProfileError("play.ranges", "punching, kicking and jumping range must rise")
     return Play(
+        ranges=ranges,
+        ground=round(table.ground * resolution),
         buttons=tuple(table.buttons),
         delay=table.delay,
         short=table.short,
@@ -117,10 +128,16 @@ def _move(name: str, table: MoveTable, source: ProfileFile, move_index: Mapping[
         recipe = parse_recipe(table.recipe, source.play.buttons if source.play else ())
     except ValueError as error:
         raise ProfileError(f"moves.{name}.recipe", str(error)) from error
-    is_attack = table.height or table.special
+    attack = Attack(
+        height=table.height,
+        special=table.special,
+        guard=table.guard or ("low" if table.height == "low" else "high" if table.height else "either"),
+        reach=None if table.reach is None else round(table.reach * source.resolution),
+    )
     return Move(
         stance=table.stance,
-        attack=Attack(height=table.height, special=table.special) if is_attack else None,
+        attack=None if attack == Attack() else attack,
+        role=table.role,
         recipe=recipe,
         name=name,
         kind=table.kind,

@@ -9,6 +9,8 @@ from sparring.core.profile import (
     MAX_BUTTONS,
     MAX_FEATURES,
     MAX_MOVES,
+    Guard,
+    Role,
     Height,
     Kind,
     Name,
@@ -36,6 +38,7 @@ def _ranges(value: Any) -> list[tuple[int, int]]:
 
 Ranges = Annotated[list[tuple[int, int]], BeforeValidator(_ranges)]
 Identifier = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]{0,39}$")]
+Length = Annotated[float, Field(ge=-20_000, le=20_000)]
 Frames = Annotated[int, Field(ge=0, le=10_000)]
 
 
@@ -53,6 +56,9 @@ class MoveTable(_Table):
     recipe: str = Field(default="", max_length=400)
     height: Height | None = None
     special: bool = False
+    guard: Guard | None = None
+    reach: Length | None = None
+    role: Role | None = None
 
 
 class CharacterTable(_Table):
@@ -74,6 +80,7 @@ class PlanTable(_Table):
     base: list[Identifier] = Field(min_length=1)
     habits: list[list[Identifier]] = Field(min_length=1, max_length=16)
     habit_prior: int = Field(6, ge=1, le=1000)
+    overall_prior: float | None = Field(None, ge=0.01, le=1000)
     size: Size = "large"
 
 
@@ -87,6 +94,8 @@ class PlayTable(_Table):
     short: int = Field(5, ge=0, le=12)
     active: Identifier
     takes: list[Identifier] = Field(min_length=1, max_length=8)
+    ranges: list[Length] | None = Field(None, min_length=3, max_length=3)
+    ground: Length = 0
     when: PlanTable
     what: PlanTable
 

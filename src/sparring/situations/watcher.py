@@ -1,13 +1,15 @@
 """Situations during a match, a frame at a time, by the code that finds them in a recording."""
 
-from itertools import repeat
+from functools import partial
+from operator import itemgetter
+from struct import Struct
 from math import nan
 from typing import NamedTuple
 
 import numpy as np
 
-from sparring.core.compiled import Floats, Ints, compiled
-from sparring.core.profile import Profile
+from sparring.core.compiled import Floats, Ints, bound, compiled
+from sparring.core.profile import PAD_FIELDS, Profile
 from sparring.core.program import MISSING
 from sparring.core.recording import Frame
 from sparring.situations.features import (
@@ -46,12 +48,12 @@ class Watcher:
     """`at_pad` gives the view of a player: the opponent late, and their own hands."""
 
     def __init__(self, profile: Profile, at_pad: bool) -> None:
-        self._names = [name for name, _ in profile.fields]
+        self._names = [name for name, _ in profile.fields if name not in PAD_FIELDS]
         features, moves = feature_tables(profile), move_tables(profile)
         delay = profile.play.delay if at_pad and profile.play else 0
         parts = [
             *new_memory(features, moves),
-            np.full((delay + 1, len(self._names)), MISSING, np.int32),
+            np.full((delay + 1, len(profile.fields)), MISSING, np.int32),
             np.zeros(2, np.int32),
             np.full(len(profile.features), MISSING, np.int32),
         ]
@@ -64,11 +66,15 @@ class Watcher:
             piece.reshape(part.shape) for piece, part in zip(pieces, parts, strict=True)
         )
         factors = [profile.resolution if unit == "amount" else 1 for _, unit in profile.fields]
-        self._fields = np.zeros(2 * len(factors))
+        fields = np.full(2 * len(factors), nan)
+        self._pick = itemgetter(*self._names)
+        self._pack = partial(Struct(f"{len(self._names)}d").pack_into, fields.data)
+        self._opposite = fields.nbytes // 2
         self.watch = Watch(
             features, moves, np.array(factors), facing_register(profile) or 0, at_pad,
-            self._fields, Memory(*memory), late, counters, self.situation,
+            fields, Memory(*memory), late, counters, self.situation,
         )  # fmt: skip
+        self._see = bound(see, self.watch, numbers=1)
 
     def reset(self) -> None:
         self._state[:] = self._start
@@ -81,13 +87,18 @@ class Watcher:
 
     def show(self, frame: Frame) -> None:
         """Put a frame where `see` will take it from."""
-        own, opponent, names = frame.own.get, frame.opponent.get, self._names
-        self._fields[:] = [*map(own, names, repeat(nan)), *map(opponent, names, repeat(nan))]
+        own, opponent = frame.own, frame.opponent
+        try:
+            self._pack(0, *self._pick(own))
+            self._pack(self._opposite, *self._pick(opponent))
+        except KeyError:
+            for offset, side in ((0, own), (self._opposite, opponent)):
+                self._pack(offset, *(side.get(name, nan) for name in self._names))
 
     def see(self, frame: Frame, pad: int = 0) -> Ints:
         """The situation, given the input that led to this frame. The next call overwrites it."""
         self.show(frame)
-        see(self.watch, pad)
+        self._see(pad)
         return self.situation
 
 

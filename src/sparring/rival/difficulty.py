@@ -1,0 +1,29 @@
+"""Difficulty is one number, a handicap. It slows the rival's eyes and hands, and nothing else."""
+
+from typing import Literal, NamedTuple, get_args
+
+Difficulty = Literal["easy", "normal", "hard", "even"]
+DIFFICULTIES: tuple[Difficulty, ...] = get_args(Difficulty)
+CLUMSIEST = 1000
+HANDICAPS = {"easy": 600, "normal": 150, "hard": 0}
+ROUND_STEP = 40
+"""`even` adds this to its handicap for a round that it wins, and takes it off for one lost."""
+LEAD_STEP = 60
+"""And within a round, this for each typical blow by which it leads."""
+
+
+class Skill(NamedTuple):
+    reaction: int
+    """In frames at 60 a second, as is `hesitation`."""
+    hesitation: int
+    """The longest pause before a tactic."""
+    slips: int
+    """The percentage of tactics that go wrong: a wild swing, in place of the first step."""
+
+
+def skill_of(handicap: int) -> Skill:
+    handicap = max(0, min(handicap, CLUMSIEST))
+    return Skill(10 + handicap // 45, 1 + handicap // 50, handicap**2 // 12_000)
+
+
+SLOWEST = skill_of(CLUMSIEST).reaction

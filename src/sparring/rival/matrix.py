@@ -1,0 +1,41 @@
+"""The matrix of production sets, and reinforcement with a discount."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from sparring.core.random import Random
+
+Index: TypeAlias = tuple[str, str]
+MOST_POINTS = 600
+"""A set with more than this loses a quarter, so that no lead is too long to overturn."""
+
+
+@dataclass(frozen=True)
+class MatrixOfSets:
+    sets: Mapping[Index, Mapping[str, int]] = field(default_factory=dict)
+    """What is not here has its initial points."""
+
+    def points(self, index: Index, initial: Mapping[str, int]) -> dict[str, int]:
+        learned = self.sets.get(index, {})
+        return {name: learned.get(name, points) for name, points in initial.items()}
+
+    def produce(self, index: Index, initial: Mapping[str, int], random: Random) -> str:
+        """One of `initial`'s names, exactly in proportion to its points."""
+        points = self.points(index, initial)
+        return list(points)[random.choose(list(points.values()))]
+
+    def adjusted(self, index: Index, initial: Mapping[str, int], name: str, amount: int) -> "MatrixOfSets":
+        points = self.points(index, initial)
+        points[name] = max(points[name] + amount, 1)
+        if amount > 0 and sum(points.values()) > max(MOST_POINTS, 2 * sum(initial.values())):
+            points = {other: max(count * 3 // 4, 1) for other, count in points.items()}
+        return MatrixOfSets({**self.sets, index: points})
+
+
+def discounted(amount: int, percent: int) -> Iterator[int]:
+    """For the newest entry of a log, and then each older one, until nothing is left."""
+    while amount:
+        yield amount
+        # Floor division would leave -1 for ever.
+        amount = abs(amount) * percent // 100 * (1 if amount > 0 else -1)

@@ -1,0 +1,60 @@
+"""The rival's side of `steps.Moment`."""
+
+from dataclasses import dataclass
+
+from sparring.core.random import Random
+from sparring.rival.mind import Mind
+from sparring.rival.models import Models
+from sparring.rival.senses import Senses
+
+
+@dataclass(slots=True)
+class RivalMoment:
+    _mind: Mind
+    _senses: Senses
+    _models: Models
+    _random: Random
+
+    @property
+    def seconds(self) -> float:
+        return (self._mind.frame - self._mind.step_from) / self._senses.profile.frame_rate
+
+    @property
+    def band(self) -> int:
+        return self._senses.band(self._mind.distance)
+
+    @property
+    def was_attacked(self) -> bool:
+        return self._mind.attacked_at > self._mind.step_from
+
+    @property
+    def is_ready(self) -> bool:
+        mind = self._mind
+        if mind.own.y and not mind.own.is_attacking:
+            return mind.is_falling and mind.distance < self._senses.ranges[0]
+        return mind.own.is_free
+
+    @property
+    def has_touched(self) -> bool:
+        return self._mind.touched_at >= self._mind.own_attack_from
+
+    @property
+    def is_attacking(self) -> bool:
+        return self._mind.own.is_attacking
+
+    @property
+    def is_jumped_at(self) -> bool:
+        return not self._mind.seen.y or self._mind.distance < self._senses.ranges[1]
+
+    def guard(self) -> int:
+        return self._models.guard(self._mind)
+
+    def attack(self) -> str:
+        mind = self._mind
+        reaches = {
+            name: move.attack.reach
+            for name, move in self._senses.strikes.items()
+            if move.attack and (move.attack.height == "jump") == bool(mind.own.y)
+        }
+        fitting = [name for name, reach in reaches.items() if reach is None or reach >= mind.distance]
+        return self._models.produce(mind, "attack", self._random, fitting or reaches)

@@ -1,0 +1,72 @@
+"""From frames to what the rival has seen and felt, and to the four reinforcing events."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sparring.rival.difficulty import SLOWEST
+from sparring.rival.mind import LOG_LENGTH, Mind
+from sparring.rival.models import HURT, MISS
+from sparring.rival.senses import Body
+
+
+class Event(NamedTuple):
+    amount: int
+    frame: int
+    attack: str = ""
+    """The player's, which is known only now that it is over."""
+
+
+def feel(mind: Mind, own: Body, player: Body) -> Iterator[Event]:
+    """Its own body, and blows as they land."""
+    before, player_before, frame = mind.own, mind.sights[-1], mind.frame
+    mind.own, mind.sights = own, (*mind.sights[-4 * SLOWEST :], player)
+    mind.is_falling = own.y < before.y
+    if own.vitality < before.vitality and not own.is_blocking:
+        mind.hurt_at = frame
+        yield Event(-_worth(mind, before.vitality - own.vitality), frame)
+    if player.vitality < player_before.vitality and not player.is_blocking:
+        mind.hit_at = frame
+        yield Event(_worth(mind, player_before.vitality - player.vitality), frame)
+    mind.lead += max(player_before.vitality - player.vitality, 0) - max(before.vitality - own.vitality, 0)
+    if player.move is not player_before.move and player.move.kind == "forced":
+        mind.touched_at = frame
+    if own.move is not before.move:
+        mind.own_actions = _logged(mind.own_actions, own)
+        if own.is_blocking:
+            mind.attacked_at = frame
+        has_landed = mind.hit_at >= mind.own_attack_from or player.move.stance == "damaged"
+        if before.is_attacking and not (has_landed or own.move.kind == "forced" or own.shot is not None):
+            yield Event(-MISS, frame - 1)
+        mind.own_attack_from = frame
+
+
+def look(mind: Mind, reaction: int) -> Iterator[Event]:
+    """The player as they were a reaction time ago. It never sees a frame twice, or out of order."""
+    before = mind.seen
+    mind.seen_frame = max(mind.seen_frame, mind.frame - reaction)
+    seen = mind.seen = mind.sights[max(len(mind.sights) - 1 - mind.frame + mind.seen_frame, 0)]
+    mind.player_is_falling = seen.y < before.y
+    # It expects a player who was moving to have moved on.
+    mind.distance = abs(seen.x + (seen.x - before.x) * reaction // 2 - mind.own.x)
+    is_between = seen.shot is not None and (seen.shot - mind.own.x) * (seen.x - mind.own.x) > 0
+    mind.shot_is_coming = is_between
+    if seen.move is not before.move:
+        mind.player_actions = _logged(mind.player_actions, seen)
+        if before.is_attacking:
+            has_landed = mind.hurt_at >= mind.seen_attack_from or mind.own.move.stance == "damaged"
+            is_miss = not (has_landed or seen.move.kind == "forced" or is_between)
+            yield Event(MISS * is_miss, mind.frame, before.move.name)
+            if is_miss:
+                mind.attacked_at = mind.frame
+        mind.seen_attack_from = mind.seen_frame
+
+
+def _worth(mind: Mind, damage: int) -> int:
+    """A blow counts by its size beside the others in this game, and always for more than a miss."""
+    typical = mind.typical_blow = (7 * (mind.typical_blow or 16 * damage) + 16 * damage) // 8
+    return max(2 * MISS, min(HURT * 16 * damage // typical, 2 * HURT))
+
+
+def _logged(log: tuple[str, ...], body: Body) -> tuple[str, ...]:
+    is_news = body.move.kind in ("chosen", "forced")
+    return (body.move.name, *log[: LOG_LENGTH - 1]) if is_news else log
