@@ -12,11 +12,13 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = [  # noqa: F405
     "Agent", "AlphaFighter", "Base", "Decision", "Evaluation", "Fighter", "FileError", "Frame",
-    "Ghost", "Listener", "Match", "Player", "Random", "Recording", "Score", "Series",
+    "Ghost", "Likeness", "Listener", "Match", "Player", "Random", "Recording", "Score", "Series",
     "SparringError", "SparringWarning",
-    "agent", "convert", "decisions", "demo", "evaluate", "fight", "inspect", "learn", "load_base",
+    "agent", "convert", "decisions", "demo", "evaluate", "fight", "identify", "inspect", "learn", "likeness",
+    "load_base",
     "load_ghost", "make_rival", "merge", "play", "players", "read", "recordings", "register_step",
-    "save", "train_base", "watch",
+    "save", "scout", "study", "study_table",
+    "train_base", "watch",
 ]  # fmt: skip
 
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from sparring.agents.naming import Contender
 from sparring.alpha.game import AlphaFighter
 from sparring.core.listener import Listener
-from sparring.rival.agent import Rival
 from sparring.core.random import Random
 from sparring.core.recording import Recording
 from sparring.match.loop import Learner, Match
@@ -33,7 +32,7 @@ def play_series(first: Contender, second: Contender, count: int, seed: int) -> I
         yield new_match(first, second, random.next() >> 64 - _SEED_BITS).play()
 
 
-def prime(rival: Rival, ghost: Contender, seed: int, listener: Listener) -> None:
+def prime(rival: Contender, ghost: Contender, seed: int, listener: Listener) -> None:
     """The rival learns a ghost as it would its owner: by fighting it."""
-    for number, _ in enumerate(play_series(Contender(rival, rival.name), ghost, _PRIMING_MATCHES, seed), 1):
+    for number, _ in enumerate(play_series(rival, ghost, _PRIMING_MATCHES, seed), 1):
         listener.progress("Studying the ghost", number, _PRIMING_MATCHES)

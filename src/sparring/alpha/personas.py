@@ -58,6 +58,19 @@ def styles() -> dict[str, Style]:
     return {name: Style.model_validate_json(json.dumps(table)) for name, table in found}
 
 
+def varied_persona(number: int, random: Random) -> "Persona":
+    """Someone in the manner of one of the eight, with likings and hands of their own."""
+    name = list(styles())[number % len(styles())]
+    style = styles()[name]
+    changes: dict[str, object] = {
+        key: {option: weight * span(random, 3, 12) ** 2 // 50 + 1 for option, weight in table.items()}
+        for key, table in style
+        if isinstance(table, dict)
+    }
+    changes |= {"reaction": style.reaction + span(random, 0, 6) - 2, "pause": span(random, 3, 16)}
+    return Persona(name, style.model_copy(update=changes))
+
+
 @dataclass
 class _Mind:
     """All that changes. Its parts are immutable, so a shallow copy is a snapshot."""
@@ -75,11 +88,11 @@ class _Mind:
 
 
 class Persona:
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, style: Style | None = None) -> None:
         if fold(name) not in styles():
             raise SparringError(f"no persona is called {name!r}; there are {', '.join(styles())}")
         self.name = fold(name)
-        self.style = styles()[self.name]
+        self.style = style or styles()[self.name]
         self.character = self.style.character
         self.reset(0)
 

@@ -26,6 +26,7 @@ def convert(
     path: AnyPath,
     output: AnyPath,
     *,
+    anonymous: bool = False,
     game: AnyPath | None = None,
     workers: int | None = None,
     listener: Listener | None = None,
@@ -38,6 +39,7 @@ def convert(
     | One recording | `.txt`, `.log` | The paper's battle log |
     | A ghost | `.txt`, `.cases` | The paper's case file |
     | A case file, and `game` | `.ghost` | A classic ghost |
+    | A ghost | `.ghost` | A copy, without its owner's names if `anonymous` |
     """
     check_writable(output)
     if same_file(path, output):
@@ -45,10 +47,13 @@ def convert(
     suffix = Path(output).suffix.lower()
     if is_recording(output):
         raise FileError(output, "not replaced", "it is a recording; delete it first if you mean to")
+    if anonymous and suffix != ".ghost":
+        raise SparringError("--anonymous is for a ghost that is written as a ghost")
     if suffix == ".csv":
         _write_table(path, output, workers, listener)
     elif suffix == ".ghost":
-        save(_read_cases(path, game), output)
+        ghost = load_ghost(path) if is_saved_model(path) else _read_cases(path, game)
+        save(ghost, output, anonymous=anonymous)
     elif suffix not in _TEXT:
         raise SparringError(f"{output}: the name must end in .csv, .ghost, {', '.join(_TEXT)}")
     elif suffix == ".cases" or is_saved_model(path):

@@ -1,1 +1,79 @@
-def demo(): ...
+"""The main job, with no files and no screen."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import cycle, islice
+from pathlib import Path
+
+from sparring.agents.naming import Contender, make_contender, new_ghost
+from sparring.agents.series import play_series
+from sparring.alpha.game import NAME
+from sparring.alpha.personas import styles
+from sparring.core.files import AnyPath, make_folder
+from sparring.core.listener import Listener
+from sparring.core.recording import Recording
+from sparring.formats.match_file import save_match
+from sparring.ghost.learning import make_lesson, teach
+from sparring.ghost.storage import save
+from sparring.measure.conduct import Conduct, conduct_of
+from sparring.measure.likeness import Likeness, compare
+from sparring.profiles.loading import load_guide, load_profile
+from sparring.situations.observer import Observer
+
+_LEARNED, _COMPARED = 3, 8
+
+
+@dataclass(frozen=True)
+class Demo:
+    persona: str
+    minutes_learned: float
+    matches: int
+    """Played by each of the persona, its ghost, and a ghost that has learned nobody."""
+    rates: dict[str, dict[str, float]]
+    likeness: Likeness
+    likeness_before: Likeness
+
+
+def demo(
+    persona: str = "rushdown",
+    *,
+    seed: int = 0,
+    output: AnyPath | None = None,
+    listener: Listener | None = None,
+) -> Demo:
+    """Record a scripted player, learn their ghost, and compare the two against new opponents.
+
+    `output` is a folder in which to keep the ghost, and a match between it and its owner.
+    """
+    listener, owner = listener or Listener(), make_contender(f"persona:{persona}")
+    if output is not None:
+        make_folder(output)
+    others = [name for name in styles() if name != owner.name]
+    blank = new_ghost(owner.character)
+    observer = Observer(blank.profile)
+
+    def matches(task: str, side: Contender, opponents: Sequence[str], count: int) -> Iterator[Recording]:
+        for number, name in enumerate(islice(cycle(opponents), count)):
+            listener.progress(task, number, count)
+            yield from play_series(side, make_contender(f"persona:{name}"), 1, seed * 100 + count + number)
+        listener.progress(task, count, count)
+
+    recorded = matches("Recording", owner, others[:_LEARNED], _LEARNED)
+    ghost = teach(blank, (make_lesson(blank, observer, match, 1) for match in recorded), [owner.name])
+    sides = {"persona": owner, "ghost": make_contender(ghost), "before learning": make_contender(blank)}
+    play = {
+        name: [conduct_of(observer, match, 1) for match in matches(f"Fighting: {name}", side, others[_LEARNED:], _COMPARED)]
+        for name, side in sides.items()
+    }
+    if output is not None:
+        save(ghost, Path(output, f"{owner.name}.ghost"))
+        save_match(next(play_series(owner, sides["ghost"], 1, seed)), Path(output, f"{owner.name}.match"))
+    guide = load_guide(NAME)
+    return Demo(
+        owner.name,
+        ghost.minutes,
+        _COMPARED,
+        {name: Conduct.total(conducts).rates() for name, conducts in play.items()},
+        compare(guide, play["persona"], play["ghost"]),
+        compare(guide, play["persona"], play["before learning"]),
+    )

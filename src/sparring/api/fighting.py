@@ -75,7 +75,7 @@ def make_rival(
         if profile.name != NAME:
             raise SparringError("a rival studies a ghost by fighting it, so only in Alpha Fighter")
         label = "this ghost" if isinstance(ghost, Ghost) else str(ghost)
-        prime(pupil, ghost_contender(as_ghost(ghost), label), seed, listener or Listener())
+        prime(make_contender(pupil), ghost_contender(as_ghost(ghost), label), seed, listener or Listener())
     save_knowledge(pupil.knowledge, output)
 
 

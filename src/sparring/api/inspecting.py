@@ -5,6 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from sparring.api.recordings import read
+from sparring.core.container import is_of_kind
+from sparring.rival.knowledge import load_knowledge
 from sparring.core.errors import FileError
 from sparring.core.files import AnyPath, read_head
 from sparring.core.listener import Listener
@@ -15,7 +17,7 @@ from sparring.ghost.base import Base
 from sparring.ghost.ghost import Ghost
 from sparring.ghost.standouts import find_standouts
 from sparring.ghost.storage import is_saved_model, load_either
-from sparring.profiles.loading import built_in_names, load_profile
+from sparring.profiles.loading import built_in_names, load_guide, load_profile
 
 _HABITS_SHOWN = 8
 
@@ -27,10 +29,17 @@ def inspect(subject: AnyPath | Ghost | Base, *, listener: Listener | None = None
     if isinstance(subject, Base):
         return _base_facts(subject)
     path, suffix = subject, Path(subject).suffix.lower()
+    if is_of_kind(path, "rival"):
+        known = load_knowledge(path)
+        attacks = known.player_attacks.children.get((), {})
+        favourites = sorted(attacks, key=lambda name: -attacks[name])[:5]
+        return {"kind": "rival", "game": known.game, "rounds": known.rounds, "own_tactics": known.tactics is not None, "expects": favourites}
     if suffix in (".ghost", ".base") or is_saved_model(path):
         return inspect(load_either(path))
     if suffix == ".toml" or path in built_in_names():
-        return _profile_facts(load_profile(path))
+        profile = load_profile(path)
+        load_guide(path)  # for its mistakes
+        return _profile_facts(profile)
     if looks_like_cases(read_head(path)):
         raise FileError(path, "a case file", "`sparring convert` makes it a ghost to inspect")
     return _recording_facts(read(path, listener=listener))

@@ -59,7 +59,7 @@ def learn(
     if method == "classic" and base not in (None, "none"):
         raise SparringError("a classic ghost has no base: leave out --base or --method")
     profile = None if game is None else load_profile(game)
-    given_base = None if base is None or base == "none" else _as_base(base)
+    given_base = None if base is None or base == "none" else as_base(base)
     ghost = None if into is None else as_ghost(into)
     if ghost:
         _check_continues(ghost, profile, given_base, method, character)
@@ -94,7 +94,7 @@ def merge(ghosts: Iterable[Ghost | AnyPath]) -> Ghost:
     return merge_ghosts([as_ghost(ghost) for ghost in given], labels)
 
 
-def _as_base(base: Base | AnyPath) -> Base:
+def as_base(base: Base | AnyPath) -> Base:
     """A ghost's file lends the base that it embeds."""
     model = base if isinstance(base, Base) else load_either(base)
     found = model.base if isinstance(model, Ghost) else model

@@ -65,6 +65,7 @@ class Entry:
     frames: int
     game: str | None
     date: str | None
+    stage: str | None
     entrants: tuple[Entrant, ...]
     columns: frozenset[str]
 
@@ -132,6 +133,7 @@ class Library:
                 len(recording),
                 recording.game,
                 recording.date,
+                recording.stage,
                 entrants,
                 frozenset(name for fighter in recording.fighters for name in fighter.columns),
             )

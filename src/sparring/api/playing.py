@@ -7,6 +7,7 @@ from sparring.core.errors import SparringError
 from sparring.core.extras import needing
 from sparring.core.files import AnyPath
 from sparring.core.listener import Listener
+from sparring.rival.difficulty import Difficulty
 from sparring.core.recording import Recording
 
 
@@ -14,6 +15,8 @@ def play(
     *agents: AgentLike,
     seed: int | None = None,
     frozen: bool = False,
+    counter: float = 0,
+    difficulty: Difficulty | None = None,
     listener: Listener | None = None,
 ) -> None:
     """Open Alpha Fighter: at its title, against one agent, or with two that may include "you"."""
@@ -21,7 +24,7 @@ def play(
         raise SparringError(f"a match has two sides, not {len(agents)}")
     with needing("game"):
         from sparring.view import launch
-    launch.play(agents, seed, frozen, listener or Listener())
+    launch.play(agents, seed, frozen, counter, difficulty, listener or Listener())
 
 
 def watch(

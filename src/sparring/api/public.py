@@ -38,3 +38,9 @@ from sparring.match.loop import Match as Match
 from sparring.measure.prediction import Score as Score
 from sparring.api.fighting import make_rival as make_rival
 from sparring.rival.steps import register_step as register_step
+from sparring.api.scouting import scout as scout
+from sparring.api.comparing import identify as identify
+from sparring.api.comparing import likeness as likeness
+from sparring.measure.likeness import Likeness as Likeness
+from sparring.api.studying import study as study
+from sparring.api.studying import study_table as study_table

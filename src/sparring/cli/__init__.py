@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import sparring
-from sparring.cli import fighting, files, learning, predicting
+from sparring.cli import fighting, files, judging, learning, predicting, studying
 from sparring.cli.output import flush_results, prepare_streams, say
 from sparring.core.errors import SparringError
 
@@ -23,14 +23,19 @@ for command in (
     fighting.play,
     fighting.fight,
     fighting.watch,
+    fighting.rival,
     files.players,
     learning.learn,
     predicting.evaluate,
+    judging.scout,
+    judging.likeness,
+    judging.identify,
     files.inspect,
     predicting.decisions,
     learning.merge,
     learning.base,
     files.convert,
+    studying.study,
 ):
     app.command()(command)
 

@@ -14,6 +14,7 @@ def show_facts(facts: dict[str, Any]) -> None:
     rows = {
         "ghost": _ghost_rows,
         "base": _base_rows,
+        "rival": _rival_rows,
         "profile": _profile_rows,
         "recording": _recording_rows,
     }[facts["kind"]](facts)
@@ -77,6 +78,12 @@ def _base_rows(facts: dict[str, Any]) -> Iterator[tuple[str, str | None]]:
     yield "Trained on", _amount(facts)
     yield "Features", str(facts["features"])
     yield "Layers", f"{', '.join(map(str, facts['layers']))} ({facts['weights']:,} weights)"
+
+
+def _rival_rows(facts: dict[str, Any]) -> Iterator[tuple[str, str | None]]:
+    yield "Learned from", counted(facts["rounds"], "round")
+    yield "Tactics", "its own" if facts["own_tactics"] else "those that ship"
+    yield "Expects", ", ".join(facts["expects"])
 
 
 def _profile_rows(facts: dict[str, Any]) -> Iterator[tuple[str, str | None]]:

@@ -7,7 +7,7 @@ from typer import Argument
 
 import sparring
 from sparring.cli.facts import show_facts
-from sparring.cli.options import Game, Json, Output, Paths, Workers
+from sparring.cli.options import Anonymous, Game, Json, Output, Paths, Workers
 from sparring.cli.output import show, show_json, show_table
 from sparring.cli.progress import Console
 
@@ -49,6 +49,7 @@ def inspect(
 def convert(
     path: Annotated[str, Argument(metavar="PATH", help="Recordings, a ghost or a case file.")],
     output: Output,
+    anonymous: Anonymous = False,
     game: Game = None,
     workers: Workers = None,
     as_json: Json = False,
@@ -59,9 +60,10 @@ def convert(
     One recording to .txt or .log: the ghost paper's battle log.
     A ghost to .txt or .cases: the ghost paper's case file.
     A case file, with --game, to .ghost: a classic ghost.
+    A ghost to .ghost: a copy, which --anonymous makes fit to share.
     """
     with Console() as console:
-        sparring.convert(path, output, game=game, workers=workers, listener=console)
+        sparring.convert(path, output, anonymous=anonymous, game=game, workers=workers, listener=console)
     if as_json:
         show_json({"file": output})
     else:

@@ -7,7 +7,7 @@ from typer import Argument, BadParameter, Option
 
 import sparring
 from sparring.cli.facts import summary
-from sparring.cli.options import Character, Game, Json, Output, Paths, Player, Workers
+from sparring.cli.options import Anonymous, Character, Game, Json, Output, Paths, Player, Workers
 from sparring.cli.output import show, show_json
 from sparring.cli.progress import Console
 
@@ -40,6 +40,7 @@ def learn(
         Method | None,
         Option(help="classic is the case-based ghost, as published.", show_default="habits"),
     ] = None,
+    anonymous: Anonymous = False,
     game: Game = None,
     workers: Workers = None,
     as_json: Json = False,
@@ -64,17 +65,18 @@ def learn(
             workers=workers,
             listener=console,
         )
-    _save(ghost, target, as_json)
+    _save(ghost, target, as_json, anonymous)
 
 
 def merge(
     ghosts: Annotated[list[str], Argument(metavar="GHOST...", help="Two ghosts or more.")],
     output: Output,
+    anonymous: Anonymous = False,
     as_json: Json = False,
 ) -> None:
     """Blend ghosts that have one base and no game in common."""
     _check_target(output, "ghost")
-    _save(sparring.merge(ghosts), output, as_json)
+    _save(sparring.merge(ghosts), output, as_json, anonymous)
 
 
 def base(
@@ -100,9 +102,9 @@ def _check_target(path: str, kind: str) -> None:
     check_replaceable(path, kind)
 
 
-def _save(model: "sparring.Ghost | sparring.Base", path: str, as_json: bool) -> None:
-    sparring.save(model, path)
-    facts = sparring.inspect(model)
+def _save(model: "sparring.Ghost | sparring.Base", path: str, as_json: bool, anonymous: bool = False) -> None:
+    sparring.save(model, path, anonymous=anonymous)
+    facts = sparring.inspect(path if anonymous else model)
     if as_json:
         show_json({"file": path, **facts})
     else:

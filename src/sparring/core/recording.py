@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -84,6 +84,25 @@ class Recording:
                 return fighter
         raise KeyError(f"nobody is on port {port}")
 
+    def opponent_of(self, port: int) -> Fighter:
+        """The first fighter who is not on their side."""
+        own = self.fighter(port)
+        others = [fighter for fighter in self.fighters if fighter is not own]
+        return next((f for f in others if own.team is None or f.team != own.team), others[0])
+
+    def part(self, rows: slice) -> "Recording":
+        """Some consecutive rows, as a match of their own."""
+        start, stop, _ = rows.indices(len(self))
+        fighters = tuple(
+            replace(f, present=f.present[rows], columns=_cut(f.columns, rows), inputs=_cut(f.inputs, rows))
+            for f in self.fighters
+        )
+        items = self.projectiles
+        if items is not None:
+            items = _cut(items, slice(*np.searchsorted(items["row"], (start, stop))))
+            items = {**items, "row": items["row"] - start}
+        return replace(self, frames=self.frames[rows], fighters=fighters, projectiles=items)
+
     def frame(self, row: int) -> Frame:
         return Frame(
             int(self.frames[row]),
@@ -96,6 +115,10 @@ class Recording:
                 if fighter.present[row]
             },
         )
+
+
+def _cut(columns: Columns, rows: slice) -> Columns:
+    return {name: column[rows] for name, column in columns.items()}
 
 
 def vitality(fighter: Mapping[str, Any]) -> int:

@@ -26,7 +26,7 @@ from sparring.situations.watcher import Watch, Watcher, facing_of, see
 
 _DRAW_BITS = 24
 _WAIT, _START, _OBEYED, _STRUCK, _IDLE = 0, 1, 2, 4, 8
-_PATIENCE = 10
+_PATIENCE = 14
 """A take is named by the move that it caused, so nothing that its owner pressed next undid it."""
 
 

@@ -13,6 +13,24 @@ from sparring.core.recording import Fighter, Recording
 from sparring.situations.observer import Observer
 
 HEIGHTS: tuple[Height, ...] = get_args(Height)
+ASPECTS = {
+    "pace": {
+        "decisions a minute": ("decisions", "minutes"),
+        "attacks a minute": ("attacks", "minutes"),
+    },
+    "spacing": {"mean distance": ("distance", "frames apart")},
+    "guarding": {
+        "share of time guarding": ("minutes guarding", "minutes"),
+        **{f"{h} attacks guarded": (f"guarded {h}", f"faced {h}") for h in HEIGHTS},
+    },
+    "combos": {"mean combo length": ("hits", "combos")},
+}
+"""Each rate, as the two sums that it is the ratio of."""
+RATES = {name: sums for rates in ASPECTS.values() for name, sums in rates.items()} | {
+    "specials a minute": ("specials", "minutes"),
+    "cancels a minute": ("cancels", "minutes"),
+    "matches won": ("wins", "results"),
+}
 _GUARDED = 2
 """In a recording's `impact` column, where 1 is a hit. `impact_by` is the attacker's state."""
 
@@ -35,32 +53,26 @@ class Conduct:
 
     def rates(self) -> dict[str, float]:
         """Those that there is anything to go on for."""
-        ratios = {
-            "attacks a minute": ("attacks", "minutes"),
-            "specials a minute": ("specials", "minutes"),
-            "cancels a minute": ("cancels", "minutes"),
-            **{f"{h} attacks guarded": (f"guarded {h}", f"faced {h}") for h in HEIGHTS},
-            "mean distance": ("distance", "frames apart"),
-            "mean combo length": ("hits", "combos"),
-            "matches won": ("wins", "results"),
-        }
         sums = self.sums
-        return {name: sums[a] / sums[b] for name, (a, b) in ratios.items() if sums[b]}
+        return {name: sums[a] / sums[b] for name, (a, b) in RATES.items() if sums[b]}
 
 
 def conduct_of(observer: Observer, recording: Recording, port: int) -> Conduct:
     """Of a one-on-one match."""
     profile = observer.profile
     own = recording.fighter(port)
-    foe = next(fighter for fighter in recording.fighters if fighter is not own)
+    foe = recording.opponent_of(port)
     moves, foe_moves = observer.moves(recording, port), observer.moves(recording, foe.port)
-    decided = observer.decisions(recording, port).moves.tolist()
+    decided = observer.decision_rows(recording, port)[1].tolist()
     is_attack = np.array([move.stance == "attacking" for move in profile.moves])
+    is_guard = np.array([move.stance == "blocking" for move in profile.moves])
     is_special = np.array([bool(move.attack and move.attack.special) for move in profile.moves])
     changes = np.flatnonzero(np.diff(moves))
     left, begun = moves[changes], moves[changes + 1]
     sums = {
         "minutes": len(recording) / profile.frame_rate / 60,
+        "minutes guarding": is_guard[moves].sum() / profile.frame_rate / 60,
+        "decisions": len(decided),
         "attacks": is_attack[begun].sum(),
         "specials": is_special[begun].sum(),
         "cancels": (is_attack[left] & is_attack[begun]).sum(),
@@ -94,19 +106,20 @@ def _spacing(own: Fighter, foe: Fighter) -> dict[str, float]:
     return {"distance": gaps.sum(), "frames apart": len(gaps)}
 
 
-def _hurt(fighter: Fighter) -> Flags:
-    """The rows on which their health fell, or their damage rose."""
+def harm_to(fighter: Fighter) -> Floats:
+    """By how much their health fell, or their damage rose, on each row."""
     for name, way in (("health", -1), ("percent", 1)):
         if name in fighter.columns:
-            column = fighter.columns[name]
-            return np.asarray(way * np.diff(column, prepend=column[0]) > 0) & fighter.present
-    return np.zeros(len(fighter.present), bool)
+            column = np.nan_to_num(fighter.columns[name], posinf=0, neginf=0).astype(float)
+            is_there = fighter.present & np.append(False, fighter.present[:-1])
+            return np.asarray(np.maximum(way * np.diff(column, prepend=column[0]), 0) * is_there)
+    return np.zeros(len(fighter.present))
 
 
 def _combos(profile: Profile, victim: Fighter, moves: Ints) -> dict[str, float]:
     """A combo is the hits that come with no frame out of stun between them."""
     is_stunned = np.array([move.stance == "damaged" for move in profile.moves])[moves]
-    stuns = np.cumsum(~is_stunned)[_hurt(victim) & is_stunned]
+    stuns = np.cumsum(~is_stunned)[(harm_to(victim) > 0) & is_stunned]
     return {"hits": len(stuns), "combos": len(np.unique(stuns))}
 
 

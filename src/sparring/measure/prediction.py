@@ -1,7 +1,7 @@
 """Top-1 and bits of a ghost's move predictions, and of the baselines that it holds."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -9,6 +9,8 @@ from sparring.core.compiled import Floats, Ints
 from sparring.core.decisions import Decisions
 from sparring.ghost.fixed_point import weights_of
 from sparring.ghost.ghost import Ghost
+
+_LEAST_GAIN = 0.02
 
 
 @dataclass(frozen=True)
@@ -42,3 +44,23 @@ def totals_by_model(ghost: Ghost, decisions: Decisions) -> dict[str, Floats]:
         models["classic"] = ghost.cases.weights(situations)
     models["frequencies"] = np.tile(ghost.cases.frequencies(), (len(decisions), 1))
     return {name: totals(weights, decisions.moves) for name, weights in models.items()}
+
+
+class Evidence(NamedTuple):
+    bits: float
+    gain: float
+    """The bits that the ghost saves on each decision, beside what it knows of players in general."""
+
+    @property
+    def is_owner(self) -> bool:
+        return self.gain > _LEAST_GAIN
+
+
+def evidence(ghost: Ghost, decisions: Decisions) -> Evidence:
+    situations, moves = decisions.situations, decisions.moves
+    bits = totals(ghost.weights(situations), moves)[1] / len(moves)
+    if ghost.base:
+        general = weights_of(ghost.base.scores(situations))
+    else:  # it knows nobody else, so the best frequencies for this very game stand in
+        general = np.tile(np.bincount(moves, minlength=len(ghost.profile.choices)), (len(moves), 1))
+    return Evidence(float(bits), float(totals(general, moves)[1] / len(moves) - bits))

@@ -52,7 +52,7 @@ def build_profile(source: ProfileFile) -> Profile:
     features = tuple(_features(source, compiler))
     feature_index = {feature.name: index for index, feature in enumerate(features)}
     learning = source.learning
-    classic = _indexes("learning.classic", learning.classic, feature_index)
+    classic = indexes("learning.classic", learning.classic, feature_index)
     return Profile(
         name=source.name,
         frame_rate=source.frame_rate,
@@ -77,12 +77,12 @@ def build_profile(source: ProfileFile) -> Profile:
 
 def _plan(key: str, table: PlanTable, features: Sequence[Feature]) -> Plan:
     index = {feature.name: number for number, feature in enumerate(features)}
-    habits = tuple(_indexes(f"{key}.habits", names, index) for names in table.habits)
+    habits = tuple(indexes(f"{key}.habits", names, index) for names in table.habits)
     for feature in (features[number] for context in habits for number in context):
         if not feature.labels:
             problem = f"{feature.name!r} can take any value; use band(), a comparison or labels"
             raise ProfileError(f"{key}.habits", problem)
-    base = _indexes(f"{key}.base", table.base, index)
+    base = indexes(f"{key}.base", table.base, index)
     overall = None if table.overall_prior is None else round(100 * table.overall_prior)
     return Plan(
         base=base, habits=habits, habit_prior=table.habit_prior, overall_prior=overall, size=table.size
@@ -103,8 +103,8 @@ def _play(table: PlayTable, features: Sequence[Feature], resolution: int) -> Pla
         buttons=tuple(table.buttons),
         delay=table.delay,
         short=table.short,
-        active=_indexes("play.active", [table.active], index)[0],
-        takes=_indexes("play.takes", table.takes, index),
+        active=indexes("play.active", [table.active], index)[0],
+        takes=indexes("play.takes", table.takes, index),
         when=_plan("play.when", table.when, features),
         what=_plan("play.what", table.what, features),
     )
@@ -142,11 +142,11 @@ def _move(name: str, table: MoveTable, source: ProfileFile, move_index: Mapping[
         name=name,
         kind=table.kind,
         short=source.short if table.short is None else table.short,
-        becomes=_indexes(f"moves.{name}.becomes", table.becomes, move_index),
+        becomes=indexes(f"moves.{name}.becomes", table.becomes, move_index),
     )
 
 
-def _indexes(key: str, names: Iterable[str], index: Mapping[str, int]) -> tuple[int, ...]:
+def indexes(key: str, names: Iterable[str], index: Mapping[str, int]) -> tuple[int, ...]:
     for name in names:
         if name not in index:
             raise ProfileError(key, f"{name!r} is not defined{suggestion(name, index)}")
@@ -163,7 +163,7 @@ def _state_database(
     ]
     for character, entry in source.characters.items():
         key = f"characters.{character}.moves"
-        moves = _indexes(key, entry.moves, move_index)
+        moves = indexes(key, entry.moves, move_index)
         for move, (name, ranges) in zip(moves, entry.moves.items(), strict=True):
             rows += [(entry.id, first, last, move, f"{key}.{name}") for first, last in ranges]
     rows.sort()

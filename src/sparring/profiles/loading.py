@@ -1,6 +1,10 @@
 """Finding a profile by name or path, and reporting its mistakes."""
 
 import tomllib
+from collections.abc import Callable
+from typing import TypeVar
+from sparring.core.guide import Guide
+from sparring.profiles.guides import build_guide
 from functools import cache
 from pathlib import Path
 
@@ -13,18 +17,43 @@ from sparring.core.text import decode, fold
 from sparring.profiles.building import ProfileError, build_profile
 from sparring.profiles.schema import FORMAT, ProfileFile
 
+Part = TypeVar("Part")
 MAX_PROFILE = MEGABYTE
 BUILT_IN = Path(__file__).with_name("built_in")
 
 
 def load_profile(game: AnyPath) -> Profile:
     """A built-in profile by its name, or a TOML file by its path."""
+    path = _find(game)
+    return _built_in(path) if path.parent == BUILT_IN else load_part(path, build_profile)
+
+
+def load_guide(game: AnyPath | None, profile: Profile | None = None) -> Guide:
+    """That of `game`, or else of the built-in profile that `profile` is, or else a bare one."""
+    if game is None:
+        assert profile is not None
+        if profile.name not in built_in_names():
+            return Guide(profile)
+        game = profile.name
+    return load_part(game, build_guide)
+
+
+def load_part(game: AnyPath, build: Callable[[ProfileFile], Part]) -> Part:
+    path = _find(game)
+    return _parse(read_bytes(path, MAX_PROFILE), path, build)
+
+
+def parse_profile(content: bytes, file: AnyPath) -> Profile:
+    return _parse(content, file, build_profile)
+
+
+def _find(game: AnyPath) -> Path:
     names = built_in_names()
     if isinstance(game, str) and fold(game) in names:
-        return _built_in(fold(game))
+        return BUILT_IN / f"{fold(game)}.toml"
     if isinstance(game, str) and game.isidentifier() and not Path(game[:100]).exists():
         raise SparringError(f"no game is called {game!r}: give a TOML file or {', '.join(names)}")
-    return parse_profile(read_bytes(game, MAX_PROFILE), game)
+    return Path(game)
 
 
 def built_in_names() -> list[str]:
@@ -37,11 +66,11 @@ def built_in_base(profile: Profile) -> Path | None:
 
 
 @cache
-def _built_in(name: str) -> Profile:
-    return load_profile(BUILT_IN / f"{name}.toml")
+def _built_in(path: Path) -> Profile:
+    return load_part(path, build_profile)
 
 
-def parse_profile(content: bytes, file: AnyPath) -> Profile:
+def _parse(content: bytes, file: AnyPath, build: Callable[[ProfileFile], Part]) -> Part:
     try:
         document = tomllib.loads(decode(content))
     except (ValueError, RecursionError) as error:
@@ -51,7 +80,7 @@ def parse_profile(content: bytes, file: AnyPath) -> Profile:
         detail = f"profile format {version}; this Sparring reads up to {FORMAT}: upgrade it"
         raise FileError(file, "made for a newer Sparring", detail)
     try:
-        return build_profile(ProfileFile.model_validate(document))
+        return build(ProfileFile.model_validate(document))
     except ValidationError as error:
         key, problem = first_problem(error)
         raise FileError(file, "bad profile", problem, key) from error

@@ -1,7 +1,7 @@
 """The shape of a profile's TOML file. docs/profiles.md describes each key."""
 
 import re
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
@@ -100,6 +100,30 @@ class PlayTable(_Table):
     what: PlanTable
 
 
+Features = dict[Identifier, Annotated[FeatureTable, BeforeValidator(_feature)]]
+Words = Annotated[str, Field(min_length=1, max_length=80, pattern=r"^[^\x00-\x1f\x7f]+$")]
+Line = Annotated[str, Field(max_length=1000)]
+Aspect = Literal["moves", "strings", "pace", "spacing", "guarding", "combos"]
+
+
+class TechniqueTable(_Table):
+    key: bool = False
+    when: Identifier | None = None
+    options: dict[Words, Line | list[Line]] = Field(min_length=1, max_length=32)
+
+
+class ReportTable(_Table):
+    fields: dict[Identifier, Unit] = {}
+    features: Features = {}
+    words: dict[Name, Words] = {}
+    situations: dict[Words, Line] = {}
+    techniques: dict[Words, TechniqueTable] = Field(default={}, max_length=64)
+    distance: Identifier | None = None
+    damage: Identifier | None = None
+    clock: Annotated[int, Field(ge=1, le=100_000)] | None = None
+    stranger: dict[Aspect, Annotated[float, Field(gt=0)]] = {}
+
+
 class ProfileFile(_Table):
     format: int = Field(FORMAT, ge=1)
     name: Name
@@ -112,8 +136,7 @@ class ProfileFile(_Table):
     moves: dict[Name, MoveTable] = Field(min_length=1, max_length=MAX_MOVES - 1)
     characters: dict[Name, CharacterTable] = {}
     stages: dict[Name, dict[Identifier, float]] = {}
-    features: dict[Identifier, Annotated[FeatureTable, BeforeValidator(_feature)]] = Field(
-        max_length=MAX_FEATURES
-    )
+    features: Features = Field(max_length=MAX_FEATURES)
     learning: LearningTable
     play: PlayTable | None = None
+    report: ReportTable = Field(default_factory=ReportTable)

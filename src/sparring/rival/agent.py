@@ -93,7 +93,9 @@ class Rival:
             self._end_round(mind)
             return 0
         if own.move.stance in ("damaged", "dizzy", "invulnerable") and own.move.kind == "forced":
-            mind.tactic, mind.queue, mind.awaited = None, (), ""
+            mind.tactic, mind.awaited = None, ""
+            if mind.own_attack_from == mind.frame:
+                mind.queue = self.models.struggle(mind)
         elif kind := self._strategy(mind):
             self._begin_tactic(mind, kind, skill)
         return turned(self._operate(mind), facing_of(frame))

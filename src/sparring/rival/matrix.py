@@ -7,8 +7,8 @@ from typing import TypeAlias
 from sparring.core.random import Random
 
 Index: TypeAlias = tuple[str, str]
-MOST_POINTS = 600
-"""A set with more than this loses a quarter, so that no lead is too long to overturn."""
+MOST_POINTS = 100
+"""Success raises nothing past this, so that no lead is too long to overturn."""
 
 
 @dataclass(frozen=True)
@@ -27,9 +27,7 @@ class MatrixOfSets:
 
     def adjusted(self, index: Index, initial: Mapping[str, int], name: str, amount: int) -> "MatrixOfSets":
         points = self.points(index, initial)
-        points[name] = max(points[name] + amount, 1)
-        if amount > 0 and sum(points.values()) > max(MOST_POINTS, 2 * sum(initial.values())):
-            points = {other: max(count * 3 // 4, 1) for other, count in points.items()}
+        points[name] = max(1, min(points[name] + amount, max(MOST_POINTS, initial[name])))
         return MatrixOfSets({**self.sets, index: points})
 
 

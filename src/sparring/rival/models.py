@@ -11,7 +11,7 @@ from sparring.rival.mind import LOG_LENGTH, Choice, Mind
 from sparring.rival.senses import BANDS, Senses
 from sparring.rival.tactics import Tactic
 
-HURT, MISS = 24, 4
+HURT, MISS = 60, 6
 """The slides' ++ for a typical blow, and their +. The other two events are their negatives."""
 DISCOUNT = 35
 ATTACK_POINTS = 20
@@ -58,6 +58,12 @@ class Models:
         is_low = self.guards_low(mind)
         move = self._senses.moves.get("guard_low" if is_low else "guard_high")
         return move.recipe[-1] if move else BACK | DOWN * is_low
+
+    def struggle(self, mind: Mind) -> tuple[int, ...]:
+        """A throw is too quick to see, so only one that is expected can be broken."""
+        throw = self._senses.moves.get("throw")
+        is_held = mind.own.move.stance == "damaged" and mind.hurt_at < mind.frame
+        return throw.recipe if throw and is_held and self.expected(mind) == throw.name else ()
 
     def index(self, mind: Mind, model: Model) -> Index:
         band, stance = BANDS[self._senses.band(mind.distance)], mind.seen.move.stance

@@ -23,12 +23,19 @@ class Observer:
 
     def decisions(self, recording: Recording, port: int) -> Decisions:
         view = fighter_view(self.profile, recording, port)
+        rows, moves = self._decided(recording, view)
+        situations = situations_at(self._features, self._moves, view, rows - 1)
+        return Decisions(recording.frames[rows], situations, moves)
+
+    def decision_rows(self, recording: Recording, port: int) -> tuple[Ints, Ints]:
+        """The row and the move of each decision."""
+        return self._decided(recording, fighter_view(self.profile, recording, port))
+
+    def _decided(self, recording: Recording, view: Ints) -> tuple[Ints, Ints]:
         rows, moves = find_decisions(self._moves, view[1], view[2])
         # What is under way in the first row has no frame before it, and so no situation.
         kept = (rows > 0) & (recording.frames[rows] >= self.profile.first_frame)
-        rows, moves = rows[kept], moves[kept]
-        situations = situations_at(self._features, self._moves, view, rows - 1)
-        return Decisions(recording.frames[rows], situations, moves)
+        return rows[kept], moves[kept]
 
     def moves(self, recording: Recording, port: int) -> Ints:
         """The index of the move that is showing on each row."""

@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from threading import Thread
 from typing import Self
 
+from sparring.agents.naming import Setup
 from sparring.alpha.state import TICKS_A_SECOND
 from sparring.core.errors import SparringError
 from sparring.core.files import make_folder
@@ -58,6 +59,7 @@ class App:
         self.home, self.settings, self.scenes = Home(), Settings(), list[Scene]()
         self._listener, self._notice, self._notice_until = listener, "", 0.0
         self.is_frozen = self._keeps_settings = False
+        self.counter = 0.0
         with self.reporting():  # settings that cannot be read are not written over
             with suppress(OSError):
                 if self.home.settings_file.exists():
@@ -101,6 +103,10 @@ class App:
         except SparringError as error:
             self.notify(str(error))
             self._listener.warn(str(error))
+
+    @property
+    def setup(self) -> Setup:
+        return Setup(self.counter, self.settings.difficulty)
 
     def settings_changed(self) -> None:
         self.sound.set_volumes(self.settings.sound, self.settings.music)

@@ -51,6 +51,9 @@ class Home:
         path = self.ghost_file(name, character)
         return load_ghost(path) if os.path.exists(path) else new_ghost(character)  # noqa: PTH110
 
+    def rival_file(self, name: str) -> Path:
+        return self.folder / "rivals" / f"{file_stem(name)}.rival"
+
     def teach_ghost(self, name: str, character: str, teach: Callable[[Ghost], Ghost]) -> None:
         """Another game may be running, so the lesson goes to the ghost as it is on disk now."""
         path = self.ghost_file(name, character)

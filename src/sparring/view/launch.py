@@ -3,45 +3,63 @@
 from collections.abc import Sequence
 
 from sparring.agents.live import LiveLearner
-from sparring.agents.naming import YOU, AgentLike, make_contender, new_ghost, split_character
+from sparring.agents.naming import RIVAL, YOU, AgentLike, Contender, Setup, make_contender, new_ghost, split_character
 from sparring.agents.series import new_match
 from sparring.core.listener import Listener
 from sparring.core.recording import Recording
 from sparring.core.text import fold
+from sparring.rival.difficulty import Difficulty
+from sparring.formats.study_rows import StudyRow
+from sparring.view.scenes.study import Study
 from sparring.view.app import App
 from sparring.view.footage import looks_in
 from sparring.view.scenes.replay import Replay
 from sparring.view.scenes.result import start_bout
-from sparring.view.scenes.sides import Card, Human, Side
+from sparring.view.scenes.sides import Card, Human, OwnRival, Side
 from sparring.view.scenes.title import Title
 
-_LOADING = (
+LOADING = (
     "ALPHA FIGHTER",
     "Getting ready. The first start compiles the game, which takes about a minute.",
 )
 
 
-def play(agents: Sequence[AgentLike], seed: int | None, frozen: bool, listener: Listener) -> None:
+def play(
+    agents: Sequence[AgentLike],
+    seed: int | None,
+    frozen: bool,
+    counter: float,
+    difficulty: Difficulty | None,
+    listener: Listener,
+) -> None:
     """One agent is a person's opponent. With none, the game opens at its title."""
-    named = [YOU, *agents] if len(agents) == 1 else agents
-    people = [split_character(who) if isinstance(who, str) else ("", None) for who in named]
-    others = [
-        None if fold(p[0]) == YOU else make_contender(who)
-        for who, p in zip(named, people, strict=True)
-    ]
+    setup = Setup(counter, difficulty or "normal")
+    wanted = [_parsed(who, setup) for who in ([YOU, *agents] if len(agents) == 1 else agents)]
     with App(listener) as app:
-        app.is_frozen = frozen
-        app.wait_for(warm_up, _LOADING)
+        app.is_frozen, app.counter = frozen, counter
+        app.settings.difficulty = difficulty or app.settings.difficulty
+        app.wait_for(warm_up, LOADING)
         if not app.display.is_open:
             return
         app.go(Title)
         sides: list[Side] = []
-        for other, (_, character) in zip(others, people, strict=True):
+        for who, character in wanted:
             seat = sum(isinstance(side, Human) for side in sides)
-            sides.append(other or Human(seat, character or app.settings.people[seat].character))
+            if isinstance(who, Contender):
+                sides.append(who)
+            elif who == YOU:
+                sides.append(Human(seat, character or app.settings.people[seat].character))
+            else:
+                sides.append(OwnRival(app.settings.people[0].name, character or "kite"))
         if sides:
             start_bout(app, Card((sides[0], sides[1]), seed=seed))
         app.run()
+
+
+def _parsed(who: AgentLike, setup: Setup) -> tuple[Contender | str, str | None]:
+    """A person, and the rival that remembers them, need the data folder, so they stay as names."""
+    name, character = split_character(who) if isinstance(who, str) else ("", None)
+    return fold(name) if fold(name) in (YOU, RIVAL) else make_contender(who, setup), character
 
 
 def watch(recording: Recording, row: int, volumes: bool, listener: Listener) -> None:
@@ -59,4 +77,12 @@ def warm_up() -> None:
     match = new_match(make_contender("persona:masher"), make_contender(ghost), 0, [learner])
     while not match.game.rounds_played:
         match.tick()
-    make_contender(learner.ghost)
+    new_match(make_contender(learner.ghost), make_contender(RIVAL), 0).tick()
+
+
+def study(name: str, seed: int | None, listener: Listener) -> StudyRow | None:
+    with App(listener) as app:
+        app.wait_for(warm_up, LOADING)
+        app.open(scene := Study(app, name, seed))
+        app.run()
+    return scene.row

@@ -82,6 +82,12 @@ class Arena:
         self._frame_both(*fighters)
         self._show_volumes(fighters)
 
+    def show_stage(self) -> None:
+        """With nobody on it."""
+        self.cast(())
+        self._sparks.tick()
+        self._frame_both(*[{"x": 0, "y": 0}] * 2)
+
     def cut_to(self, frame: Frame) -> None:
         """Show a frame that does not follow the last, once all that eases has settled."""
         for _ in range(24):

@@ -2,12 +2,14 @@
 
 import secrets
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from math import sin
 
 from sparring.agents.live import LiveLearner
 from sparring.agents.series import new_match
 from sparring.alpha.state import Phase
 from sparring.core.agent import Explains, Panel
+from sparring.core.files import make_folder
 from sparring.ghost.agent import IntentAgent
 from sparring.view.app import App, Scene
 from sparring.view.devices import Switch
@@ -33,9 +35,11 @@ class Bout(Scene):
         self.card, self._then = card, then
         self.contenders = first, second = [contender_of(app, card, side) for side in card.sides]
         self.looks = [look_of(contender) for contender in self.contenders]
+        for contender in self.contenders if card.training or app.is_frozen else ():
+            contender.freeze()
         self.learners: dict[int, LiveLearner] = {}
         for index, side in enumerate(card.sides):
-            if isinstance(side, Human) and not (card.training or app.is_frozen):
+            if isinstance(side, Human) and not (card.training or card.is_private or app.is_frozen):
                 with app.reporting():
                     self.learners[index] = self._learner(index)
         seed = secrets.randbits(53) if card.seed is None else card.seed
@@ -103,7 +107,12 @@ class Bout(Scene):
                 person = self.contenders[index]
                 with app.reporting():
                     app.home.teach_ghost(person.name, person.character, learner.taught)
-        if self.match.game.rounds_played:
+        for contender in self.contenders:
+            if contender.file is not None:
+                with app.reporting():
+                    make_folder(Path(contender.file).parent)
+                    contender.remember()
+        if self.match.game.rounds_played and not self.card.is_private:
             app.home.keep_match(self.match.recording())
 
 

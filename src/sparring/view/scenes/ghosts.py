@@ -54,7 +54,7 @@ class Ghosts(Menu):
 
     def _fight(self, ghost: Ghost) -> None:
         you = Human(0, self.app.settings.people[0].character)
-        start_bout(self.app, Card((you, ghost_contender(ghost))))
+        start_bout(self.app, Card((you, ghost_contender(ghost, setup=self.app.setup))))
 
     def _adopt(self, path: Path) -> None:
         ghost = load_ghost(path)

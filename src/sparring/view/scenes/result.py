@@ -4,6 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+from contextlib import suppress
+from sparring.alpha.game import NAME
+from sparring.core.errors import SparringError
+from sparring.measure.likeness import compare, parts_of
+from sparring.profiles.loading import load_guide
+from sparring.situations.observer import Observer
 from sparring.view.app import App
 from sparring.view.draw.canvas import MIST, Canvas
 from sparring.view.scenes.bout import Bout
@@ -17,13 +23,20 @@ def start_bout(app: App, card: Card) -> None:
 
 
 class Result(Menu):
-    top = 240
+    top = 250
 
     def __init__(self, app: App, bout: Bout) -> None:
         super().__init__(app)
         self._bout, self._recording = bout, bout.match.recording()
         winner = self._recording.winner
         self.title = f"{bout.looks[winner - 1].name} wins" if winner else "A draw"
+        self._likeness = ""
+        if bout.card.humans and any(isinstance(side, OwnGhost) for side in bout.card.sides):
+            guide = load_guide(NAME)
+            both = (parts_of(Observer(guide.profile), self._recording, port, 1) for port in (1, 2))
+            with suppress(SparringError):  # one of them hardly moved
+                alike = compare(guide, next(both), next(both))
+                self._likeness = f"Likeness to you: {alike.score:.0f} (likely {alike.low:.0f} to {alike.high:.0f})"
 
     def items(self) -> Sequence[Item]:
         app, bout = self.app, self._bout
@@ -67,3 +80,4 @@ class Result(Menu):
             (fighter["wins"] for fighter in self._bout.match.frame.fighters.values()), reverse=True
         )
         canvas.text(f"Rounds: {wins[0]} to {wins[1]}", LEFT, 162, 22, MIST)
+        canvas.text(self._likeness, LEFT, 192, 22, MIST)

@@ -13,13 +13,17 @@ from sparring.alpha.state import Action
 from sparring.core.agent import NUMPAD
 from sparring.core.recording import Frame
 from sparring.core.text import fold
+from sparring.agents.series import prime
+from sparring.core.files import make_folder
+from sparring.core.listener import Listener
+from sparring.rival.difficulty import DIFFICULTIES
 from sparring.view.app import App
 from sparring.view.devices import TYPED, Switch
 from sparring.view.draw.arena import Look
 from sparring.view.scenes.ghosts import about_ghost, kept_ghosts
 from sparring.view.scenes.menu import ASIDE, Item, Menu, turn
 from sparring.view.scenes.result import start_bout
-from sparring.view.scenes.sides import Card, Dummy, Human, Side
+from sparring.view.scenes.sides import Card, Dummy, Human, OwnRival, Side, contender_of
 from sparring.view.settings import LONGEST_NAME
 
 Mode = Literal["Fight", "Two players", "Training"]
@@ -35,7 +39,7 @@ _DUMMIES = {
 class Opponent(NamedTuple):
     label: str
     about: str
-    side: Contender
+    side: Contender | OwnRival
 
 
 def _opponents(app: App, mode: Mode) -> list[Opponent]:
@@ -50,8 +54,10 @@ def _opponents(app: App, mode: Mode) -> list[Opponent]:
         found.append(
             Opponent(name.title(), f"{styles()[name].about}.", make_contender(f"persona:{name}"))
         )
+    about = "It learns your tricks, and remembers them. Tab shows what it is thinking."
+    found.insert(1 if mode == "Fight" else len(found), Opponent("Rival", about, OwnRival("", "kite")))
     for _, ghost in kept_ghosts(app):
-        found.append(Opponent((side := ghost_contender(ghost)).name, about_ghost(ghost), side))
+        found.append(Opponent((side := ghost_contender(ghost, setup=app.setup)).name, about_ghost(ghost), side))
     return found
 
 
@@ -85,7 +91,8 @@ class Select(Menu):
             ]
         if self._mode != "Two players":
             theirs = load_character(self._character)
-            change = None if self._opponent.side.is_ghost else self._their_fighter
+            side = self._opponent.side
+            change = None if isinstance(side, Contender) and side.is_ghost else self._their_fighter
             items += [
                 Item(
                     "Opponent",
@@ -96,7 +103,35 @@ class Select(Menu):
                 ),
                 Item("Their fighter", None, theirs.about, theirs.title, change),
             ]
+            if isinstance(side, OwnRival):
+                items += self._rival_items()
         return items
+
+    def _rival_items(self) -> list[Item]:
+        app, you = self.app, self.app.settings.people[0]
+        memory = app.home.rival_file(you.name)
+        has_ghost = app.home.ghost_file(you.name, you.character).exists()
+
+        def next_level(step: int) -> None:
+            app.settings.difficulty = turn(DIFFICULTIES, app.settings.difficulty, step)
+            app.settings_changed()
+
+        def forget() -> None:
+            app.notify(f"It has forgotten you. What it knew is kept as {app.home.reset(memory)}")
+
+        def study() -> None:
+            rival = contender_of(app, Card(self._sides()), self._sides()[1])
+            ghost = ghost_contender(app.home.ghost(you.name, you.character))
+            app.wait_for(partial(prime, rival, ghost, 0, Listener()), ("THE RIVAL", "is fighting your ghost."))
+            make_folder(memory.parent)
+            rival.remember()
+
+        levels = "It changes the rival's eyes and hands, never the rules. Even keeps matches close."
+        return [
+            Item("Difficulty", None, levels, app.settings.difficulty.title(), next_level),
+            Item("Let it study your ghost", study if has_ghost else None, "It arrives knowing your habits."),
+            Item("Make it forget you", forget if memory.exists() else None),
+        ]
 
     def _own_fighter(self, seat: int, step: int) -> None:
         person = self.app.settings.people[seat]
@@ -135,6 +170,8 @@ class Select(Menu):
         )
         if self._mode == "Two players":
             return first, second
+        if isinstance(self._opponent.side, OwnRival):
+            return first, OwnRival(self.app.settings.people[0].name, self._character)
         return first, replace(self._opponent.side, character=self._character)
 
     def _start(self) -> None:

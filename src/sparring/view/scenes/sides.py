@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
-from sparring.agents.naming import Contender, make_contender
+from sparring.agents.naming import RIVAL, Contender, make_contender
 from sparring.core.agent import turned
 from sparring.core.recording import Frame
 from sparring.view.app import App
@@ -25,7 +25,15 @@ class OwnGhost:
     character: str
 
 
-Side: TypeAlias = Human | OwnGhost | Contender
+@dataclass(frozen=True)
+class OwnRival:
+    """The rival in the data folder, which remembers this player."""
+
+    name: str
+    character: str
+
+
+Side: TypeAlias = Human | OwnGhost | OwnRival | Contender
 
 
 @dataclass(frozen=True)
@@ -33,6 +41,8 @@ class Card:
     sides: tuple[Side, Side]
     training: bool = False
     seed: int | None = None
+    is_private: bool = False
+    """Nothing of it is learned or kept in the data folder."""
 
     @property
     def humans(self) -> list[Human]:
@@ -44,8 +54,12 @@ def contender_of(app: App, card: Card, side: Side) -> Contender:
         person = Person(app.controls, side.seat if len(card.humans) > 1 else None)
         return Contender(person, app.settings.people[side.seat].name, side.character)
     if isinstance(side, OwnGhost):
-        ghost = make_contender(app.home.ghost(side.name, side.character))
+        ghost = make_contender(app.home.ghost(side.name, side.character), app.setup)
         return replace(ghost, name=f"{side.name}'s ghost")
+    if isinstance(side, OwnRival):
+        path = app.home.rival_file(side.name)
+        rival = make_contender(path if path.exists() else RIVAL, app.setup)
+        return replace(rival, character=side.character, file=path)
     return side
 
 

@@ -1,0 +1,103 @@
+"""How alike two sets of play are, and whose play a recording is."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from sparring.api.learning import as_ghost
+from sparring.api.library import Entry, Library, Paths
+from sparring.api.selection import Who, of_one_game, pick_character, pick_player
+from sparring.core.errors import SparringError
+from sparring.core.files import AnyPath
+from sparring.core.listener import Listener
+from sparring.core.recording import Recording
+from sparring.ghost.ghost import Ghost
+from sparring.measure.conduct import Conduct
+from sparring.measure.likeness import Likeness, compare, parts_of
+from sparring.measure.prediction import evidence
+from sparring.profiles.loading import load_guide, load_profile
+from sparring.situations.observer import Observer
+
+
+@dataclass(frozen=True)
+class Identification:
+    file: str
+    bits: dict[str, float]
+    """What each ghost spends on a decision, the fewest first."""
+    owner: str | None
+    """The first of them, or None if the play is no more like that ghost's than like anyone's."""
+
+
+def likeness(
+    first: Paths,
+    second: Paths,
+    player: Who = None,
+    *,
+    against: Who = None,
+    character: str | None = None,
+    game: AnyPath | None = None,
+    workers: int | None = None,
+    listener: Listener | None = None,
+) -> Likeness:
+    """Compare `player` in the first recordings with `against`, by default the same, in the second."""
+    profile = None if game is None else load_profile(game)
+    sides: list[tuple[list[Conduct], list[Conduct]]] = []
+    for paths, who in ((first, player), (second, against or player)):
+        with Library(paths, workers, listener) as library:
+            profile, entries = of_one_game(library, library.distinct(library.survey()), profile)
+            _, picks = pick_character(library, pick_player(library, entries, who), profile, character)
+            ports = {entry: pick.entrant.port for entry, pick in picks.items() if len(entry.entrants) > 1}
+            sides.append(_conducts(library, Observer(profile), ports))
+    assert profile is not None
+    return compare(load_guide(game, profile), sides[0][0], sides[1][0], [sides[0][1], sides[1][1]])
+
+
+def _conducts(library: Library, observer: Observer, ports: Mapping[Entry, int]) -> tuple[list[Conduct], list[Conduct]]:
+    """The player's, and their opponents'."""
+
+    def measure(entry: Entry, recording: Recording) -> list[list[Conduct]]:
+        both = ports[entry], recording.opponent_of(ports[entry]).port
+        return [parts_of(observer, recording, port, len(ports)) for port in both]
+
+    games = list(library.work("Measuring", list(ports), measure))
+    return [part for own, _ in games for part in own], [part for _, theirs in games for part in theirs]
+
+
+def identify(
+    paths: Paths,
+    player: Who = None,
+    *,
+    among: Iterable[Ghost | AnyPath] | Mapping[str, Ghost],
+    workers: int | None = None,
+    listener: Listener | None = None,
+) -> list[Identification]:
+    """`player` only finds the fighter to judge. The verdict rests on their decisions alone."""
+    if isinstance(among, Mapping):
+        ghosts = dict(among)
+    else:
+        given = enumerate([among] if isinstance(among, str) else among, 1)
+        ghosts = {f"ghost {n}" if isinstance(g, Ghost) else str(g): as_ghost(g) for n, g in given}
+    games = {ghost.profile.name: ghost.profile for ghost in ghosts.values()}
+    if len(games) != 1:
+        raise SparringError("name one ghost or more, all of one game" + f", not {' and '.join(games)}" * bool(games))
+    profiles = list(dict.fromkeys(ghost.profile for ghost in ghosts.values()))
+    observers = [Observer(profile) for profile in profiles]
+    observer_of = {name: profiles.index(ghost.profile) for name, ghost in ghosts.items()}
+    with Library(paths, workers, listener) as library:
+        _, entries = of_one_game(library, library.survey(), profiles[0])
+        picks = pick_player(library, entries, player)
+
+        def judge(entry: Entry, recording: Recording) -> Identification | None:
+            found = [observer.decisions(recording, picks[entry].entrant.port) for observer in observers]
+            if not all(map(len, found)):
+                return None
+            weighed = {name: evidence(ghost, found[observer_of[name]]) for name, ghost in ghosts.items()}
+            ranked = sorted(weighed, key=lambda name: weighed[name].bits)
+            owner = ranked[0] if weighed[ranked[0]].is_owner else None
+            return Identification(recording.file, {name: weighed[name].bits for name in ranked}, owner)
+
+        verdicts = list(library.work("Identifying", list(picks), judge))
+        for _ in range(verdicts.count(None)):
+            library.skip("with no decision in them")
+        if not any(verdicts):
+            raise library.nothing_left("there is no decision to judge by")
+    return [verdict for verdict in verdicts if verdict]

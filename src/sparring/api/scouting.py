@@ -1,0 +1,160 @@
+"""Scouting reports."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, replace
+from datetime import date
+from typing import Literal
+
+from sparring.api.learning import as_base, as_ghost
+from sparring.api.library import Entry, Library, Paths, as_list
+from sparring.api.selection import Picks, Who, character_key, of_one_game, pick_character, pick_player, player_of
+from sparring.core.container import is_of_kind
+from sparring.core.errors import FileError, SparringError
+from sparring.core.files import AnyPath, check_writable, read_head, replacing_text
+from sparring.core.guide import Guide
+from sparring.core.listener import Listener
+from sparring.core.profile import Profile
+from sparring.core.text import counted, fold_words, some_of
+from sparring.ghost.base import Base
+from sparring.ghost.ghost import Ghost
+from sparring.ghost.storage import load_base
+from sparring.measure.likeness import compare
+from sparring.profiles.loading import built_in_base, load_guide, load_profile
+from sparring.report.facts import Dossier, facts_of_games, facts_of_ghost
+from sparring.report.habits import Facts
+from sparring.report.notes import Scout
+from sparring.report.page import report_page
+
+
+@dataclass(frozen=True)
+class _Filter:
+    since: str | None
+    until: str | None
+    matchup: str | None
+    stage: str | None
+
+    def apply(self, library: Library, picks: Picks, profile: Profile) -> Picks:
+        kept = {}
+        for entry, pick in picks.items():
+            foes = {fold_words(e.character or "") for e in entry.entrants if e is not pick.entrant}
+            day = (entry.date or "")[:10]
+            causes = {
+                "that are not one against one": len(entry.entrants) != 2,
+                "with no date": (self.since or self.until) and not day,
+                "outside the dates": not (self.since or day) <= day <= (self.until or day),
+                "against another character": self.matchup and character_key(profile, self.matchup) not in foes,
+                "on another stage": self.stage and fold_words(self.stage.replace("'", "")) != fold_words(entry.stage or ""),
+            }
+            if cause := next(filter(causes.get, causes), None):
+                library.skip(cause)
+            else:
+                kept[entry] = pick
+        if not kept:
+            raise library.nothing_left(f"no game of {player_of(picks)} is left to report on")
+        return kept
+
+    def words(self) -> list[str]:
+        named = {"against": self.matchup, "on": self.stage}
+        return [f"{word} {value}" for word, value in named.items() if value]
+
+
+def scout(
+    paths: Paths | Ghost,
+    player: Who = None,
+    *,
+    output: AnyPath | None = None,
+    character: str | None = None,
+    game: AnyPath | None = None,
+    base: Base | AnyPath | Literal["none"] | None = None,
+    since: str | None = None,
+    until: str | None = None,
+    matchup: str | None = None,
+    stage: str | None = None,
+    against: AnyPath | None = None,
+    anonymous: bool = False,
+    workers: int | None = None,
+    listener: Listener | None = None,
+) -> Facts:
+    """A player's habits, as facts fit for JSON, and as a page if `output` names one.
+
+    `paths` may be just a ghost. `against` is another player in these recordings, a path to more of
+    this player's, or a date before which their games are set against those since.
+    """
+    if output is not None:
+        _check_page(output)
+    wanted = _Filter(since and _day(since), until and _day(until), matchup, stage)
+    sources = [] if isinstance(paths, Ghost) else as_list(paths)
+    if isinstance(paths, Ghost) or (len(sources) == 1 and is_of_kind(sources[0], "ghost")):
+        if any((against, base, *asdict(wanted).values())):
+            raise SparringError("a ghost holds no games to filter or compare: give the recordings")
+        ghost = paths if isinstance(paths, Ghost) else as_ghost(sources[0])
+        facts = facts_of_ghost(load_guide(game, ghost.profile), ghost, anonymous)
+    else:
+        with Library(sources, workers, listener) as library:
+            profile = None if game is None else load_profile(game)
+            profile, entries = of_one_game(library, library.distinct(library.survey()), profile)
+            guide = load_guide(game, profile)
+            reporter = Scout(guide, _base_for(base, profile))
+            earlier, against_text = None, None if against is None else os.fspath(against)
+            if against_text and against_text[:4].isdigit() and "-" in against_text and not os.path.exists(against_text):  # noqa: PTH110
+                earlier = replace(wanted, until=date.fromordinal(max(date.fromisoformat(_day(against_text)).toordinal() - 1, 1)).isoformat())
+                wanted = replace(wanted, since=_day(against_text))
+            picks = pick_player(library, entries, player)
+            names = sorted({pick.name for pick in picks.values()})
+            own = _dossier(library, reporter, picks, wanted, character)
+            other = None
+            if against_text is not None:
+                quiet = Library(against_text, workers, listener)
+                if earlier:
+                    other = replace(_dossier(quiet, reporter, picks, earlier, own.character), player=f"play before {wanted.since}")
+                elif os.path.exists(against_text):  # noqa: PTH110
+                    _, theirs = of_one_game(quiet, quiet.distinct(quiet.survey()), profile)
+                    other = _dossier(quiet, reporter, pick_player(quiet, theirs, player or names), wanted, own.character)
+                    other = replace(other, player="the other games")
+                else:
+                    other = _dossier(quiet, reporter, pick_player(quiet, entries, against_text), wanted, None)
+                    other = replace(other, player="another player") if anonymous else other
+            facts = facts_of_games(reporter, own, other, anonymous) | {"filters": wanted.words()}
+            for warning in facts["warnings"]:
+                library.listener.warn(warning)
+    if output is not None:
+        with replacing_text(output) as file:
+            file.write(report_page(facts))
+    return facts
+
+
+def _check_page(output: AnyPath) -> None:
+    check_writable(output)
+    if read_head(output) and not os.fspath(output).lower().endswith((".html", ".htm")):
+        raise FileError(output, "not replaced", "it exists and is not a page")
+
+
+def _day(text: str) -> str:
+    try:
+        return date.fromisoformat(text.strip()).isoformat()
+    except ValueError:
+        raise SparringError(f"{text!r} is not a date such as 2024-06-30") from None
+
+
+def _base_for(base: Base | AnyPath | None, profile: Profile) -> Base | None:
+    if base is None:
+        path = built_in_base(profile)
+        return shipped if path and (shipped := load_base(path)).profile == profile else None
+    found = None if base == "none" else as_base(base)
+    if found and (found.profile.moves, found.profile.states, found.profile.first_frame) != (profile.moves, profile.states, profile.first_frame):
+        raise SparringError(f"the base does not have the moves of the profile {profile.name}")
+    return found
+
+
+def _dossier(library: Library, reporter: Scout, picks: Picks, wanted: _Filter, character: str | None) -> Dossier:
+    profile = reporter.guide.profile
+    character, picks = pick_character(library, wanted.apply(library, picks, profile), profile, character)
+    entries = sorted(picks, key=lambda entry: entry.date or "")
+    studies = library.work("Scouting", entries, lambda entry, recording: reporter.study(recording, picks[entry].entrant.port, len(entries)))
+    dossier = Dossier.of(player_of(picks), character, studies)
+    if dossier is None:
+        raise library.nothing_left(f"{player_of(picks)} makes no decision to report on")
+    known = set(reporter.base.games if reporter.base else ())
+    return replace(dossier, seen_by_base=sum(entry.fingerprint in known for entry in entries))

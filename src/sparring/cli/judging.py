@@ -1,0 +1,104 @@
+"""Commands that say what a player's play is like."""
+
+import csv
+import sys
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+import sparring
+from sparring.cli.options import Anonymous, Base, Character, Game, Json, Paths, Player, Workers
+from sparring.cli.output import say, show, show_json, show_table
+from sparring.cli.progress import Console
+from sparring.core.text import counted, csv_text, printable
+
+if TYPE_CHECKING:
+    from sparring import Likeness
+
+
+def scout(
+    paths: Paths,
+    player: Player = None,
+    output: Annotated[str | None, Option("--output", "-o", metavar="FILE", help="The page to write.")] = None,
+    character: Character = None,
+    since: Annotated[str | None, Option(metavar="DATE", help="Leave out earlier games.")] = None,
+    until: Annotated[str | None, Option(metavar="DATE", help="Leave out later games.")] = None,
+    matchup: Annotated[str | None, Option(metavar="NAME", help="Only against this character.")] = None,
+    stage: Annotated[str | None, Option(metavar="NAME", help="Only on this stage.")] = None,
+    against: Annotated[
+        str | None,
+        Option(metavar="WHO|PATH|DATE", help="Compare with another player, other games, or play before a date."),
+    ] = None,
+    anonymous: Anonymous = False,
+    base: Base = None,
+    game: Game = None,
+    workers: Workers = None,
+    as_json: Json = False,
+) -> None:
+    """Write a page of a player's habits, from their recordings or their ghost."""
+    with Console() as console:
+        facts = sparring.scout(
+            paths, player, output=output, character=character, game=game, base=base, since=since,
+            until=until, matchup=matchup, stage=stage, against=against, anonymous=anonymous,
+            workers=workers, listener=console,
+        )  # fmt: skip
+    if as_json:
+        show_json(facts)
+        return
+    show(f"{facts['player']}: {counted(len(facts['habits']), 'habit')} in {counted(facts['games'], 'game')}")
+    rows = (
+        (f"  {h['situation'] or 'in general'}: {h['move']}", f"{h['rate']:.0%}", f"typical {h['typical']:.0%}")
+        for h in facts["habits"]
+    )
+    show_table(rows, "<><")
+    show(f"Wrote {output}" if output else "Add -o report.html for the whole report.")
+
+
+def likeness(
+    first: Annotated[str, Argument(metavar="A", help="Recordings: a file, a folder or an archive.")],
+    second: Annotated[str, Argument(metavar="B", help="The recordings to compare them with.")],
+    player: Player = None,
+    against: Annotated[list[str] | None, Option(metavar="WHO", help="The player in B, if it is someone else.")] = None,
+    character: Character = None,
+    game: Game = None,
+    workers: Workers = None,
+    as_json: Json = False,
+) -> None:
+    """Score how alike two sets of play are: 100 for one player, and 0 for strangers."""
+    with Console() as console:
+        result = sparring.likeness(
+            first, second, player, against=against, character=character, game=game, workers=workers, listener=console
+        )
+    if as_json:
+        show_json(asdict(result))
+        return
+    show(f"Likeness {score_of(result)}", f"100 is as alike as a player is to themselves, and 0 is {result.stranger}.")
+    show_table(((f"  {aspect}", f"{score:.0f}") for aspect, score in result.aspects.items()), "<>")
+    show("B has:" if result.differences else "No single difference is beyond chance.")
+    for difference in result.differences:
+        show(f"  {difference}")
+
+
+def score_of(result: "Likeness") -> str:
+    return f"{result.score:.0f} (likely {result.low:.0f} to {result.high:.0f})"
+
+
+def identify(
+    paths: Paths,
+    among: Annotated[list[str], Option(metavar="X.ghost", help="A candidate. Repeat it for each.")],
+    player: Player = None,
+    workers: Workers = None,
+    as_json: Json = False,
+) -> None:
+    """Say whose play each recording is, as CSV with the likeliest ghost first."""
+    with Console() as console:
+        found = sparring.identify(paths, player, among=among, workers=workers, listener=console)
+    if as_json:
+        show_json([asdict(each) for each in found])
+        return
+    table = csv.writer(sys.stdout, lineterminator="\n")
+    table.writerow(("file", "ghost", "bits"))
+    for each in found:
+        table.writerows((csv_text(each.file), csv_text(name), f"{bits:.4f}") for name, bits in each.bits.items())
+        say(printable(f"{each.file}: {each.owner or 'none of these'}"))

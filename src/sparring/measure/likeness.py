@@ -1,0 +1,169 @@
+"""How alike two sets of play are: 100 for one player's, and 0 for typical strangers'.
+
+Each aspect is a weighted sum of squared gaps between rates, less what the scatter between each
+set's own matches would give by itself. That is 0 on average for one player, however few matches.
+"""
+
+from collections import Counter
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from sparring.core.compiled import Floats
+from sparring.core.errors import SparringError
+from sparring.core.guide import Guide
+from sparring.core.recording import Recording
+from sparring.measure.conduct import ASPECTS, RATES, Conduct, conduct_of
+from sparring.measure.intervals import Z95
+from sparring.situations.observer import Observer
+
+WEIGHTS = {"moves": 0.3, "strings": 0.3, "pace": 0.1, "spacing": 0.1, "guarding": 0.1, "combos": 0.1}
+FEWEST_PARTS = 4
+_MOST_PARTS, _MOST_STRINGS = 24, 300
+_FURTHEST = 3
+"""No one aspect counts as further than this many strangers."""
+_FEWEST_DECISIONS = 20
+_DIFFERENCES = 5
+
+
+@dataclass(frozen=True)
+class Likeness:
+    score: float
+    low: float
+    high: float
+    """The ends of a 95% interval."""
+    aspects: dict[str, float]
+    differences: tuple[str, ...]
+    """Of the second from the first, the surest first."""
+    stranger: str
+    """Who set the 0."""
+
+
+class _Table(NamedTuple):
+    """A row for each part of a set, and a column for each rate."""
+
+    above: Floats
+    below: Floats
+
+    def without(self, part: int) -> "_Table":
+        return _Table(np.delete(self.above, part, 0), np.delete(self.below, part, 0))
+
+    def rates(self) -> tuple[Floats, Floats]:
+        """And the variance of each, which is unknown with nothing to go on."""
+        total, count = self.below.sum(axis=0), len(self.below)
+        with np.errstate(all="ignore"):
+            rates = self.above.sum(axis=0) / total
+            scatter = ((self.above - rates * self.below) ** 2).sum(axis=0)
+            return rates, scatter / total**2 * count / (count - 1)
+
+
+def parts_of(observer: Observer, recording: Recording, port: int, matches: int) -> list[Conduct]:
+    """A set of so few matches has them cut up, or there would be no scatter to measure."""
+    count = -(-FEWEST_PARTS // matches)
+    edges = [len(recording) * part // count for part in range(count + 1)]
+    slices = [slice(start, end) for start, end in zip(edges, edges[1:], strict=False) if end > start]
+    return [conduct_of(observer, recording.part(rows), port) for rows in slices]
+
+
+class Comparison:
+    def __init__(self, first: Sequence[Conduct], second: Sequence[Conduct]) -> None:
+        for parts in (first, second):
+            if len(parts) < 3 or Conduct.total(parts).moves.total() < _FEWEST_DECISIONS:
+                raise SparringError(f"too little play to compare: each side needs {_FEWEST_DECISIONS} decisions")
+        both = Conduct.total([*first, *second])
+        self.columns: list[tuple[str, Hashable]] = [
+            *(("moves", move) for move in sorted(both.moves)),
+            *(("strings", pair) for pair, _ in _pairs(both).most_common(_MOST_STRINGS)),
+            *((aspect, name) for aspect, names in ASPECTS.items() for name in names),
+        ]
+        self.tables = [self._table(parts) for parts in (first, second)]
+        pooled = np.mean([table.rates()[0] for table in self.tables], axis=0)
+        self._aspects = np.array([aspect for aspect, _ in self.columns])
+        is_share = np.isin(self._aspects, ("moves", "strings", "guarding"))
+        with np.errstate(all="ignore"):
+            self._weights = 1 / np.where(is_share, pooled + 0.002, pooled**2)
+
+    def _table(self, parts: Sequence[Conduct]) -> _Table:
+        rows = []
+        for first in range(min(len(parts), _MOST_PARTS)):
+            part = Conduct.total(parts[first::_MOST_PARTS])
+            counts: dict[str, Counter] = {"moves": part.moves, "strings": _pairs(part)}  # type: ignore[type-arg]
+            totals = {aspect: counter.total() for aspect, counter in counts.items()}
+            rows.append([
+                (counts[aspect][key], totals[aspect]) if aspect in counts
+                else tuple(part.sums[name] for name in RATES[str(key)])
+                for aspect, key in self.columns
+            ])  # fmt: skip
+        return _Table(*np.array(rows, float).transpose(2, 0, 1))
+
+    def distances(self, tables: Sequence[_Table] = ()) -> dict[str, float]:
+        (a, a_variance), (b, b_variance) = (table.rates() for table in tables or self.tables)
+        with np.errstate(all="ignore"):
+            terms = self._weights * ((a - b) ** 2 - a_variance - b_variance)
+        known = np.isfinite(terms)
+        return {name: float(terms[known & (self._aspects == name)].sum()) for name in WEIGHTS if known[self._aspects == name].any()}
+
+    def likeness(self, guide: Guide, stranger: Mapping[str, float], who: str) -> Likeness:
+        def shares(tables: Sequence[_Table]) -> dict[str, float]:
+            found = self.distances(tables).items()
+            return {n: float(np.clip(d / stranger[n], -1, _FURTHEST)) for n, d in found if stranger.get(n, 0) > 0}
+
+        def score(tables: Sequence[_Table]) -> float:
+            found = shares(tables)
+            if not found:
+                raise SparringError("there is no scale for a likeness: these players and their opponents all play alike")
+            return 100 - 100 * float(np.average(list(found.values()), weights=[WEIGHTS[n] for n in found]))
+
+        a, b = self.tables
+        variance = 0.0
+        for left_out in (  # the jackknife
+            [score([a.without(part), b]) for part in range(len(a.above))],
+            [score([a, b.without(part)]) for part in range(len(b.above))],
+        ):
+            variance += float(np.var(left_out)) * (len(left_out) - 1)
+        middle, reach = score(self.tables), Z95 * variance**0.5
+        middle, low, high = np.clip([middle, min(middle, 100) - reach, max(middle, 0) + reach], 0, 100).tolist()
+        aspects = {name: max(0, min(100 - 100 * share, 100)) for name, share in shares(self.tables).items()}
+        return Likeness(middle, low, high, aspects, self._differences(guide), who)
+
+    def _differences(self, guide: Guide) -> tuple[str, ...]:
+        (a, a_variance), (b, b_variance) = (table.rates() for table in self.tables)
+        counts = [np.maximum(table.below.sum(axis=0), 1) for table in self.tables]
+        with np.errstate(all="ignore"):
+            # A few parts may agree by luck, so counting noise is a floor.
+            floor = np.where(self._aspects == "moves", (a + b) / 2 * (1 / counts[0] + 1 / counts[1]), 0)
+            sureness = np.nan_to_num(np.abs(a - b) / np.sqrt(np.maximum(a_variance + b_variance, floor)))
+        found = []
+        for column in np.argsort(-sureness, kind="stable"):
+            aspect, key = self.columns[column]
+            before, after = a[column], b[column]
+            if sureness[column] < 3 or aspect == "strings" or abs(after - before) < 0.1 * before:
+                continue
+            way = "more" if after > before else "less"
+            if isinstance(key, int):
+                move = guide.name_of(guide.profile.choices[key])
+                found.append(f"{way} {move}: {after:.1%} of decisions, against {before:.1%}")
+            else:
+                style = ".0%" if aspect == "guarding" else ",.1f"
+                found.append(f"{'higher' if after > before else 'lower'} {key}: {after:{style}}, against {before:{style}}")
+        return tuple(found[:_DIFFERENCES])
+
+
+def compare(
+    guide: Guide, first: Sequence[Conduct], second: Sequence[Conduct], opponents: Sequence[Sequence[Conduct]] = ()
+) -> Likeness:
+    """Where the profile has no scale, each side's `opponents` stand for strangers."""
+    if guide.stranger:
+        return Comparison(first, second).likeness(guide, guide.stranger, f"typical players of {guide.profile.name}")
+    apart = [Comparison(own, theirs).distances() for own, theirs in zip((first, second), opponents, strict=True)]
+    stranger = {name: (apart[0][name] + apart[1][name]) / 2 for name in apart[0].keys() & apart[1].keys()}
+    return Comparison(first, second).likeness(guide, stranger, "their opponents in these recordings")
+
+
+def _pairs(conduct: Conduct) -> Counter[tuple[int, ...]]:
+    pairs: Counter[tuple[int, ...]] = Counter()
+    for string, count in conduct.strings.items():
+        pairs[string[1:]] += count
+    return pairs

@@ -1,0 +1,122 @@
+"""A whole report, as the facts that both the page and the JSON give."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, replace
+from typing import Self
+
+from sparring.core.guide import Guide
+from sparring.core.text import counted, some_of
+from sparring.ghost.ghost import Ghost
+from sparring.measure.conduct import Conduct
+from sparring.measure.likeness import FEWEST_PARTS, compare
+from sparring.measure.standing_out import Counts, find_habits
+from sparring.report import pictures
+from sparring.report.habits import Facts, against_others, ghost_habits, habit_facts
+from sparring.report.notes import GameNotes, Scout
+
+NOBODY = "A player"
+_FEW_GAMES = 4
+_BY_BASE = "what a model of many players would choose in the very same spots"
+_BY_OTHERS = "the other players in these recordings, as there is no base"
+
+
+@dataclass(frozen=True, eq=False)
+class Dossier:
+    """One player's games."""
+
+    player: str
+    character: str | None
+    games: list[GameNotes]
+    counts: Counts
+    opponents: Counts
+    seen_by_base: int = 0
+
+    @classmethod
+    def of(cls, player: str, character: str | None, studies: Iterable[tuple[GameNotes, Counts, Counts]]) -> Self | None:
+        games, totals = [], None
+        for game, own, theirs in studies:
+            games.append(game)
+            totals = (totals[0] + own, totals[1] + theirs) if totals else (own, theirs)
+        return cls(player, character, games, *totals) if totals and totals[0].used.any() else None
+
+
+def facts_of_games(scout: Scout, dossier: Dossier, other: Dossier | None, anonymous: bool) -> Facts:
+    guide, games = scout.guide, dossier.games
+    if anonymous:
+        games = [replace(game, file=f"game {number}", date=None) for number, game in enumerate(games, 1)]
+    findings = find_habits(dossier.counts) if scout.base else find_habits(*against_others(dossier.counts, dossier.opponents))
+    conduct = Conduct.total(game.own.conduct for game in games)
+    days = sorted(game.date[:10] for game in games if game.date)
+    others = [game.own for game in other.games] if other else [game.opponent for game in games]
+    given, taken = ([o for game in games for o in getattr(game, side).openings] for side in ("own", "opponent"))
+    warnings = []
+    if dossier.seen_by_base:
+        warnings.append(
+            f"the base was trained on {dossier.seen_by_base:,} of these {counted(len(games), 'game')}, "
+            "so it knows this player, and their habits look fainter than they are"
+        )
+    if len(games) < _FEW_GAMES:
+        warnings.append(f"{counted(len(games), 'game')} is too little data for any but the strongest habits to show")
+    return {
+        "player": NOBODY if anonymous else dossier.player,
+        "character": dossier.character,
+        "game": guide.profile.name,
+        "games": len(games),
+        "minutes": conduct.sums["minutes"],
+        "decisions": conduct.moves.total(),
+        "dates": days[:1] + days[-1:],
+        "typical": _BY_BASE if scout.base else _BY_OTHERS,
+        "warnings": warnings,
+        "habits": habit_facts(scout, games, findings, other and other.counts),
+        "against": other and _comparison(guide, dossier, other),
+        "techniques": pictures.techniques(guide, games, others),
+        "moves": _ranked(guide, {guide.profile.choices[m]: n for m, n in conduct.moves.items()}),
+        "distances": pictures.moves_by_distance(guide, games),
+        "strings": pictures.strings(guide, games),
+        "exchanges": {
+            "opens_with": pictures.openings(given, lambda opening: opening.move),
+            "opened_by": pictures.openings(taken, lambda opening: opening.move),
+            "catches": pictures.openings(given, lambda opening: opening.caught),
+            "caught_in": pictures.openings(taken, lambda opening: opening.caught),
+            "kills": pictures.kills([kill for game in games for kill in game.own.kills]),
+            "deaths": pictures.kills([kill for game in games for kill in game.opponent.kills]),
+        },
+        "stages": pictures.stages(guide, games),
+    }
+
+
+def facts_of_ghost(guide: Guide, ghost: Ghost, anonymous: bool) -> Facts:
+    warnings = ["this is what a ghost holds; a report on the recordings shows much more"]
+    if not ghost.base:
+        warnings.append("a classic ghost has no base, so nothing says what is typical")
+    elif {game.fingerprint for game in ghost.games} & set(ghost.base.games):
+        warnings.append("its base was trained on some of its games, so its habits look fainter than they are")
+    uses = dict(zip(ghost.profile.choices, ghost.cases.move_counts.tolist(), strict=True))
+    return {
+        "player": NOBODY if anonymous or not ghost.player else some_of(ghost.player),
+        "character": ghost.character,
+        "game": ghost.profile.name,
+        "games": len(ghost.games),
+        "minutes": ghost.minutes,
+        "decisions": ghost.decisions,
+        "typical": _BY_BASE,
+        "warnings": warnings,
+        "habits": ghost_habits(guide, ghost),
+        "moves": _ranked(guide, uses),
+        **{name: [] for name in ("dates", "filters", "techniques", "strings", "stages")},
+        **dict.fromkeys(("against", "distances", "exchanges")),
+    }
+
+
+def _ranked(guide: Guide, uses: dict[str, int]) -> list[Facts]:
+    return [{"name": guide.name_of(move), "count": n} for move, n in Counter(uses).most_common(16) if n]
+
+
+def _comparison(guide: Guide, first: Dossier, second: Dossier) -> Facts:
+    def parts(dossier: Dossier, side: str) -> list[Conduct]:
+        return [part for game in dossier.games for part in getattr(game, side).parts]
+
+    opponents = [parts(first, "opponent"), parts(second, "opponent")]
+    likeness = compare(guide, parts(first, "own"), parts(second, "own"), opponents)
+    return {"player": second.player, "games": len(second.games), "likeness": asdict(likeness)}

@@ -1,0 +1,109 @@
+"""The ghost paper's experiment, with a person at the controls."""
+
+from collections.abc import Sequence
+from random import Random
+
+from sparring.agents.naming import make_contender
+from sparring.core.recording import Recording
+from sparring.formats.study_rows import StudyRow
+from sparring.measure.study import OPPONENT, Similarity, ghost_of, match_of, row_of, similarity
+from sparring.view.app import App, Scene
+from sparring.view.devices import Switch
+from sparring.view.draw.arena import Look
+from sparring.view.draw.canvas import Canvas
+from sparring.view.draw.hud import Hud
+from sparring.view.scenes.bout import Bout
+from sparring.view.scenes.menu import Item, Menu
+from sparring.view.scenes.move_list import draw_controls
+from sparring.view.scenes.sides import Card, Human
+
+_PRETEND = "You will see a match. Press as if you were the fighter who starts on the left."
+
+
+class Study(Menu):
+    """Record a match; play along with it and with its ghost's, in secret order; score each."""
+
+    def __init__(self, app: App, name: str, seed: int | None) -> None:
+        super().__init__(app)
+        self.title = "Study"
+        self.row: StudyRow | None = None
+        self._name, self._random = name, Random(seed)
+        self._shows: list[tuple[Recording, bool]] = []
+        """Each match, and whether it is the ghost's."""
+        self._looks: Sequence[Look] = ()
+        self._results: list[Similarity] = []
+        self._scores: list[int] = []
+        self._score = 50
+
+    def items(self) -> Sequence[Item]:
+        if row := self.row:
+            return [
+                Item("Done", self.app.back, "How alike your presses were to each match's. Thank you."),
+                Item("Your replay", value=f"{row.player_player_a:.1f}%"),
+                Item("Your ghost", value=f"{row.ghost_player_a:.1f}%"),
+                Item("The ghost's was", value="first" if self._shows[0][1] else "second"),
+            ]
+        if not self._shows:
+            return [Item("Fight a match", self._record, "Play as you always do. Two more steps follow.")]
+        if len(self._scores) < len(self._results):
+            hint = "From 0 to 100, how much did that fighter play like you? Enter goes on."
+            return [Item("Like you?", self._keep_score, hint, str(self._score), self._change_score)]
+        return [Item(f"Play along, {len(self._results) + 1} of 2", self._play_along, _PRETEND)]
+
+    def escape(self) -> None:
+        self.app.notify("To give up the study, close the window.")
+
+    def _record(self) -> None:
+        you = Human(0, self.app.settings.people[0].character)
+        card = Card((you, make_contender(OPPONENT)), seed=self._random.getrandbits(53), is_private=True)
+        self.app.open(Bout(self.app, card, self._prepare))
+
+    def _prepare(self, bout: Bout) -> Scene:
+        recorded, self._looks = bout.match.recording(), bout.looks
+        ghostly = match_of(make_contender(ghost_of(recorded)), self._random.getrandbits(53))
+        self._shows = self._random.sample([(recorded, False), (ghostly, True)], 2)
+        self.app.back()
+        return self
+
+    def _play_along(self) -> None:
+        self.app.open(PlayAlong(self.app, self._shows[len(self._results)][0], self._looks, self._results))
+
+    def _change_score(self, step: int) -> None:
+        self._score = max(0, min(self._score + 5 * step, 100))
+
+    def _keep_score(self) -> None:
+        self._scores.append(self._score)
+        self._score = 50
+        if len(self._scores) == len(self._shows):
+            ghost = int(self._shows[1][1])
+            self.row = row_of(self._name, "default", self._results[1 - ghost], self._results[ghost], self._scores[ghost])
+
+    def tick(self) -> None:
+        self.app.sound.play_tune("calm")
+        self.app.arena.show_stage()
+
+
+class PlayAlong(Scene):
+    def __init__(self, app: App, shown: Recording, looks: Sequence[Look], results: list[Similarity]) -> None:
+        super().__init__(app)
+        self._shown, self._results, self._hud = shown, results, Hud(looks)
+        self._frame, self._played = shown.frame(0), list[int]()
+        app.arena.cast(looks)
+        app.sound.play_tune("fight")
+
+    def press(self, switch: Switch, command: str) -> None:
+        if command == "pause":
+            self.app.back()
+
+    def tick(self) -> None:
+        self._played.append(self.app.controls.bits(None))
+        before, self._frame = self._frame, self._shown.frame(len(self._played))
+        self.app.present(before, self._frame)
+        self._hud.follow(self._frame)
+        if len(self._played) == len(self._shown) - 1:
+            self._results.append(similarity(self._shown, self._played))
+            self.app.back()
+
+    def draw(self, canvas: Canvas) -> None:
+        self._hud.draw(canvas, self._frame)
+        draw_controls(self.app, canvas, 1, "Press as if you were fighting     •     Esc  start this part again")
