@@ -1,18 +1,31 @@
 import argparse
 import sys
 import tempfile
+from importlib import import_module
 from pathlib import Path
 
-from benchmarks import prediction, size, speed
-from benchmarks.data import unpack
+from benchmarks.data import Bench
 from benchmarks.report import Report
 
+# Each is imported only if it is run, as they need different peers.
 PARTS = {
-    "prediction": prediction.run,
-    "reading": speed.reading,
-    "learning": speed.learning,
-    "size": size.file_size,
-    "memory": size.memory,
+    "prediction": "prediction.run",
+    "reading": "speed.reading",
+    "learning": "speed.learning",
+    "size": "size.file_size",
+    "memory": "size.memory",
+    "tournament": "alpha.tournament.run",
+    "play": "alpha.likeness.run",
+    "play-speed": "alpha.speed.run",
+    "rival": "rival.adapting.run",
+    "tricks": "rival.repeats.run",
+    "counter": "rival.countering.run",
+    "habits": "scouting.habits.run",
+    "techniques": "scouting.techniques.run",
+    "identification": "scouting.identification.run",
+    "likeness": "scouting.likeness.run",
+    "fidelity": "scouting.fidelity.run",
+    "study": "scouting.study.run",
 }
 
 
@@ -20,24 +33,22 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         "python -m benchmarks", description="Exits with 1 if a target that must be met is missed."
     )
-    parser.add_argument("data", type=Path, help="the folder that holds games.csv and games/")
-    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
-    parser.add_argument(
-        "--keep",
-        type=Path,
-        help="keep the unpacked replays and the folds' bases here, and reuse them",
-    )
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"by default all: {', '.join(PARTS)}")
+    parser.add_argument("--data", type=Path, default=Path("../shared"), help="holds melee/ and logs/")
+    parser.add_argument("--keep", type=Path, help="keep unpacked replays and bases here, and reuse them")
     options = parser.parse_args()
-    if not (options.data / "games.csv").is_file():
-        parser.error(f"{options.data} has no games.csv")
+    for name in set(options.parts) - PARTS.keys():
+        parser.error(f"there is no part {name!r}")
     report = Report()
     with tempfile.TemporaryDirectory() as scratch:
-        data = unpack(options.data, options.keep or Path(scratch))
-        for name in options.only:
+        bench = Bench(options.data, options.keep or Path(scratch))
+        for name in options.parts or PARTS:
             report.status(name)
-            PARTS[name](data, report)
+            module, _, function = PARTS[name].rpartition(".")
+            getattr(import_module(f"benchmarks.{module}"), function)(bench, report)
     report.finish()
     sys.exit(report.failed)
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -5,7 +5,14 @@ import lzma
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
+from functools import cached_property
+from collections.abc import Callable, Iterable
+from concurrent.futures import ProcessPoolExecutor
+from typing import TypeVar
 
+import sparring
+
+Result = TypeVar("Result")
 FEWEST_GAMES = 4
 TEST_GAMES = 4
 _CHARACTERS = ("fox", "falco", "marth", "falcon")
@@ -30,26 +37,44 @@ class PlayerSet:
 
 
 @dataclass(frozen=True)
-class Data:
+class Bench:
+    shared: Path
     folder: Path
-    """The replays, unpacked, in a folder for each fold."""
-    sets: tuple[PlayerSet, ...]
+    """For what is unpacked, trained or recorded on the way."""
+
+    @cached_property
+    def sets(self) -> tuple[PlayerSet, ...]:
+        """Asking for them unpacks the replays, into a folder for each fold."""
+        source, games = self.shared / "melee", defaultdict(list)
+        if not (source / "games.csv").is_file():
+            raise SystemExit(f"{source} has no games.csv")
+        with (source / "games.csv").open(encoding="utf-8") as table:
+            for row in csv.DictReader(table):
+                packed = source / row["file"]
+                path = self.folder / packed.parent.name / packed.stem
+                if not path.exists():
+                    path.parent.mkdir(parents=True, exist_ok=True)
+                    path.write_bytes(lzma.decompress(packed.read_bytes()))
+                if row["player"] and row["character"] in _CHARACTERS:
+                    games[row["player"], row["character"], packed.parent.name].append(path)
+        sets = (PlayerSet(*key, tuple(sorted(paths))) for key, paths in games.items())
+        return tuple(found for found in sets if len(found.games) >= FEWEST_GAMES)
 
     @property
     def replays(self) -> list[Path]:
-        return sorted(self.folder.glob("*/*.slp"))
+        folds = {player_set.fold for player_set in self.sets}
+        return sorted(path for fold in folds for path in (self.folder / fold).glob("*.slp"))
 
-
-def unpack(source: Path, folder: Path) -> Data:
-    games = defaultdict(list)
-    with (source / "games.csv").open(encoding="utf-8") as table:
-        for row in csv.DictReader(table):
-            packed = source / row["file"]
-            path = folder / packed.parent.name / packed.stem
+    @cached_property
+    def bases(self) -> dict[str, sparring.Base]:
+        """Each fold's."""
+        paths = {player_set.fold: self.folder / f"{player_set.fold}.base" for player_set in self.sets}
+        for fold, path in paths.items():
             if not path.exists():
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_bytes(lzma.decompress(packed.read_bytes()))
-            if row["player"] and row["character"] in _CHARACTERS:
-                games[row["player"], row["character"], packed.parent.name].append(path)
-    sets = (PlayerSet(*key, tuple(sorted(paths))) for key, paths in games.items())
-    return Data(folder, tuple(found for found in sets if len(found.games) >= FEWEST_GAMES))
+                sparring.save(sparring.train_base(self.folder / fold), path)
+        return {fold: sparring.load_base(path) for fold, path in paths.items()}
+
+
+def on_all_cores(job: Callable[..., Result], *arguments: Iterable[object]) -> list[Result]:
+    with ProcessPoolExecutor() as processes:
+        return list(processes.map(job, *arguments))

@@ -8,7 +8,7 @@ import numpy as np
 
 import sparring
 from benchmarks import peer
-from benchmarks.data import Data, PlayerSet
+from benchmarks.data import Bench, PlayerSet
 from benchmarks.report import Report
 from sparring.measure.prediction import totals
 
@@ -24,17 +24,16 @@ _BASELINES = {
 _TARGETS = {1: ((0.63, 1.57), (0.65, 1.48)), 3: ((0.645, 1.50), (0.67, 1.40))}
 
 
-def run(data: Data, report: Report) -> None:
-    bases = {fold: _fold_base(data, fold, report) for fold in "ab"}
+def run(bench: Bench, report: Report) -> None:
     scores = defaultdict(list)
-    for number, player_set in enumerate(data.sets, 1):
-        report.status(f"player set {number} of {len(data.sets)}")
+    for number, player_set in enumerate(bench.sets, 1):
+        report.status(f"player set {number} of {len(bench.sets)}")
         for count in _GAME_COUNTS:
-            for model, score in _score_set(player_set, count, bases[player_set.other_fold]):
+            for model, score in _score_set(player_set, count, bench.bases[player_set.other_fold]):
                 scores[model, count].append((score.top1, score.bits))
     means = {key: np.mean(values, axis=0) for key, values in scores.items()}
     report.table(
-        f"Prediction, mean of {len(data.sets)} player sets",
+        f"Prediction, mean of {len(bench.sets)} player sets",
         ["Model", "Top-1, 1 game", "Bits, 1 game", "Top-1, 3 games", "Bits, 3 games"],
         [
             [model, *(cell for count in _GAME_COUNTS for cell in _cells(*means[model, count]))]
@@ -54,14 +53,6 @@ def run(data: Data, report: Report) -> None:
 
 def _cells(top1: float, bits: float) -> tuple[str, str]:
     return f"{top1:.1%}", f"{bits:.2f}"
-
-
-def _fold_base(data: Data, fold: str, report: Report) -> sparring.Base:
-    path = data.folder / f"{fold}.base"
-    if not path.exists():
-        report.status(f"training the base of fold {fold}")
-        sparring.save(sparring.train_base(data.folder / fold), path)
-    return sparring.load_base(path)
 
 
 def _score_set(

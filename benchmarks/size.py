@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 import sparring
-from benchmarks.data import Data
+from benchmarks.data import Bench
 from benchmarks.report import Report
 from benchmarks.speed import one_characters_games
 from sparring.formats.slippi.reader import MAGIC
@@ -22,19 +22,19 @@ sparring.cli.main()
 """
 
 
-def file_size(data: Data, report: Report) -> None:
-    path = data.folder / "size.ghost"
+def file_size(bench: Bench, report: Report) -> None:
+    path = bench.folder / "size.ghost"
     sizes = []
-    for player_set in (found for found in data.sets if len(found.games) >= 10):
+    for player_set in (found for found in bench.sets if len(found.games) >= 10):
         sparring.save(sparring.learn(player_set.games[:10], player_set.player), path)
         sizes.append(path.stat().st_size / 1000)
     name = f"Ghost of ten games, largest of {len(sizes)}"
     report.target(name, max(sizes), "<=", 1000, None, "{:,.0f} kB")
 
 
-def memory(data: Data, report: Report) -> None:
-    games = one_characters_games(data)
-    folder, output = data.folder / "copies" / "all", data.folder / "memory.ghost"
+def memory(bench: Bench, report: Report) -> None:
+    games = one_characters_games(bench)
+    folder, output = bench.folder / "copies" / "all", bench.folder / "memory.ghost"
     folder.mkdir(parents=True, exist_ok=True)
     try:
         for number in range(_REPLAYS):

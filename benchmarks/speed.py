@@ -13,7 +13,7 @@ import peppi_py
 
 import sparring
 from benchmarks import peer
-from benchmarks.data import Data
+from benchmarks.data import Bench
 from benchmarks.report import Report
 
 _REPEATS = 5
@@ -44,10 +44,10 @@ def _median_seconds(*jobs: Callable[[], object], repeats: int = _REPEATS) -> lis
     return [statistics.median(times) for times in zip(*rounds, strict=True)]
 
 
-def reading(data: Data, report: Report) -> None:
+def reading(bench: Bench, report: Report) -> None:
     frames = {
         recording.file: len(recording)
-        for recording in sparring.recordings(data.replays)
+        for recording in sparring.recordings(bench.replays)
         if not recording.version.startswith(_PEPPI_PANICS)
     }
 
@@ -64,18 +64,18 @@ def reading(data: Data, report: Report) -> None:
     report.target("Reading, against peppi-py", theirs / ours, ">=", 6, 10, "{:.1f}x")
 
 
-def one_characters_games(data: Data) -> list[Path]:
+def one_characters_games(bench: Bench) -> list[Path]:
     """A ghost has one character, and no one person has enough games: take Falco on port 1."""
     return [
         Path(recording.file)
-        for recording in sparring.recordings(data.replays)
+        for recording in sparring.recordings(bench.replays)
         if any((f.port, f.character) == (1, "falco") for f in recording.fighters)
     ]
 
 
-def learning(data: Data, report: Report) -> None:
-    games = one_characters_games(data)[:_LEARNED_REPLAYS]
-    output = data.folder / "speed.ghost"
+def learning(bench: Bench, report: Report) -> None:
+    games = one_characters_games(bench)[:_LEARNED_REPLAYS]
+    output = bench.folder / "speed.ghost"
     command = [sys.executable, "-m", "sparring", "learn", *games, "--player", "p1", "-o", output]
 
     environment = {**os.environ, "PYTHONDONTWRITEBYTECODE": ""}  # or the cache cannot get warm

@@ -10,7 +10,8 @@ import numpy as np
 
 import sparring
 from benchmarks.alpha.classifier import OBSERVER, Classifier
-from benchmarks.alpha.pool import PERSONAS, base_without, on_all_cores, record_pool
+from benchmarks.alpha.pool import PERSONAS, base_without, record_pool
+from benchmarks.data import Bench, on_all_cores
 from benchmarks.report import Report
 from sparring.agents.naming import Contender, make_contender
 from sparring.agents.series import new_match, play_series
@@ -93,21 +94,16 @@ def _outcomes(recording: sparring.Recording, port: int, intents: Sequence[Intent
 def compare(
     trial: Trial, conducts: Sequence[Conduct], real: Sequence[Conduct], classifier: Classifier
 ) -> dict[str, float]:
-    """Rates as gaps relative to the persona's, but matches won as a gap in points."""
+    """Rates as gaps relative to the persona's, but shares as gaps in points."""
     ours, theirs = Conduct.total(conducts), Conduct.total(real)
     rates = ours.rates()
     gaps = {
-        name: abs(rates.get(name, 0) - rate) / (1 if name == _WON else rate)
+        name: abs(rates.get(name, 0) - rate) / (1 if name == _WON or "guarded" in name else rate)
         for name, rate in theirs.rates().items()
-        if "guarded" not in name
-    }
-    gaps |= {
-        name: abs(rates.get(name, 0) - rate)
-        for name, rate in theirs.rates().items()
-        if "guarded" in name
+        if name not in ("decisions a minute", "share of time guarding")
     }
     shares = [(rates.get(n, 0), rate) for n, rate in theirs.rates().items() if "guarded" in n]
-    gaps["guarded, relative"] = sum(abs(a - b) for a, b in shares) / sum(b for _, b in shares)
+    gaps["share guarded, relative to the persona's"] = sum(abs(a - b) for a, b in shares) / sum(b for _, b in shares)
     named = np.mean([classifier.owner(conduct) == trial.persona for conduct in conducts])
     return {_NAMED: named, _DIVERGENCE: divergence(ours.moves, theirs.moves), **gaps}
 
@@ -143,7 +139,8 @@ def measure(persona: str, folder: Path) -> dict[str, dict[str, float]]:
     return {name: row | {_DIVERGENCE: row[_DIVERGENCE] / noise} for name, row in results.items()}
 
 
-def run(folder: Path, report: Report) -> None:
+def run(bench: Bench, report: Report) -> None:
+    folder = bench.folder / "alpha"
     record_pool(folder / "pool")
     results = on_all_cores(measure, PERSONAS, repeat(folder))
     means = {

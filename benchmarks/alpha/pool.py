@@ -18,12 +18,6 @@ from sparring.alpha.roster import CHARACTERS
 from sparring.formats.match_file import save_match
 
 PERSONAS = tuple(styles())
-Result = TypeVar("Result")
-
-
-def on_all_cores(job: Callable[..., Result], *arguments: Iterable[object]) -> list[Result]:
-    with ProcessPoolExecutor() as processes:
-        return list(processes.map(job, *arguments))
 
 
 def record_pool(folder: Path) -> None:

@@ -53,7 +53,7 @@ class Trickster:
 
     def _next(self, frame: Frame) -> tuple[int, ...]:
         attack, random = self.loop[self._turn % len(self.loop)], self._random
-        reach = reaches(frame.own["character"]) | {"projectile": _SHOT_RANGE, "jump_strong": _JUMP_RANGE}
+        reach = reaches(frame.own["character"]) | {"projectile": _SHOT_RANGE, "jump_strong": _JUMP_RANGE, "anti_air": 1100}
         # Were it to stop at each attack's own range, where it stood would give the next one away.
         if abs(frame.own["x"] - frame.opponent["x"]) > min(reach[name] for name in self.loop):
             return (FORWARD,)

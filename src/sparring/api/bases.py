@@ -40,7 +40,7 @@ def train_base(
 ) -> Base:
     """Train a base on every person in these recordings. Pass the result to `save`."""
     profile = None if game is None else load_profile(game)
-    with Library(paths, workers, listener) as library:
+    with Library(paths, workers, listener, profile) as library:
         profile, entries = of_one_game(
             library, library.distinct(library.survey(keep=False)), profile
         )

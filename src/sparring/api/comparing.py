@@ -42,7 +42,7 @@ def likeness(
     profile = None if game is None else load_profile(game)
     sides: list[tuple[list[Conduct], list[Conduct]]] = []
     for paths, who in ((first, player), (second, against or player)):
-        with Library(paths, workers, listener) as library:
+        with Library(paths, workers, listener, profile) as library:
             profile, entries = of_one_game(library, library.distinct(library.survey()), profile)
             _, picks = pick_character(library, pick_player(library, entries, who), profile, character)
             ports = {entry: pick.entrant.port for entry, pick in picks.items() if len(entry.entrants) > 1}
@@ -82,7 +82,7 @@ def identify(
     profiles = list(dict.fromkeys(ghost.profile for ghost in ghosts.values()))
     observers = [Observer(profile) for profile in profiles]
     observer_of = {name: profiles.index(ghost.profile) for name, ghost in ghosts.items()}
-    with Library(paths, workers, listener) as library:
+    with Library(paths, workers, listener, profiles[0]) as library:
         _, entries = of_one_game(library, library.survey(), profiles[0])
         picks = pick_player(library, entries, player)
 

@@ -50,7 +50,7 @@ def convert(
     if anonymous and suffix != ".ghost":
         raise SparringError("--anonymous is for a ghost that is written as a ghost")
     if suffix == ".csv":
-        _write_table(path, output, workers, listener)
+        _write_table(path, output, game, workers, listener)
     elif suffix == ".ghost":
         ghost = load_ghost(path) if is_saved_model(path) else _read_cases(path, game)
         save(ghost, output, anonymous=anonymous)
@@ -61,7 +61,7 @@ def convert(
         with replacing_text(output) as file:
             file.writelines(case_lines(ghost.cases.table(), ghost.profile.choices))
     else:
-        recording = read(path, listener=listener)
+        recording = read(path, game=game, listener=listener)
         with replacing_text(output) as file:
             file.writelines(log_lines(recording))
 
@@ -84,9 +84,10 @@ def _read_cases(path: AnyPath, game: AnyPath | None) -> Ghost:
 
 
 def _write_table(
-    path: AnyPath, output: AnyPath, workers: int | None, listener: Listener | None
+    path: AnyPath, output: AnyPath, game: AnyPath | None, workers: int | None, listener: Listener | None
 ) -> None:
-    with Library(path, workers, listener) as library, replacing_text(output) as file:
+    profile = None if game is None else load_profile(game)
+    with Library(path, workers, listener, profile) as library, replacing_text(output) as file:
         entries = library.survey()
         # Versions of one format differ in their columns, and the header must have them all.
         columns = library.work("Finding columns", entries, lambda _, found: column_names(found))

@@ -22,7 +22,7 @@ from sparring.profiles.loading import built_in_names, load_guide, load_profile
 _HABITS_SHOWN = 8
 
 
-def inspect(subject: AnyPath | Ghost | Base, *, listener: Listener | None = None) -> dict[str, Any]:
+def inspect(subject: AnyPath | Ghost | Base, *, game: AnyPath | None = None, listener: Listener | None = None) -> dict[str, Any]:
     """Facts, fit for JSON, about a ghost, base, profile or recording. `kind` says which it is."""
     if isinstance(subject, Ghost):
         return _ghost_facts(subject)
@@ -42,7 +42,7 @@ def inspect(subject: AnyPath | Ghost | Base, *, listener: Listener | None = None
         return _profile_facts(profile)
     if looks_like_cases(read_head(path)):
         raise FileError(path, "a case file", "`sparring convert` makes it a ghost to inspect")
-    return _recording_facts(read(path, listener=listener))
+    return _recording_facts(read(path, game=game, listener=listener))
 
 
 def _ghost_facts(ghost: Ghost) -> dict[str, Any]:

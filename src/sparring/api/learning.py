@@ -27,6 +27,7 @@ from sparring.ghost.storage import load_base, load_either, load_ghost
 from sparring.profiles.loading import built_in_base, load_profile
 from sparring.situations.observer import Observer
 
+_FEW_DECISIONS = 100
 _OWN_BASE_DECISIONS = 20_000
 """A base that `learn` fits for itself sees this many at most, which keeps `learn` short."""
 
@@ -69,7 +70,7 @@ def learn(
             raise SparringError(f"the base was not trained with the profile {game}")
         profile = given_base.profile
 
-    with Library(paths, workers, listener) as library:
+    with Library(paths, workers, listener, profile) as library:
         profile, entries = of_one_game(library, library.distinct(library.survey()), profile)
         picks = pick_player(library, entries, player, ghost.player if ghost else ())
         character, picks = pick_character(library, picks, profile, character)
@@ -79,9 +80,15 @@ def learn(
             ghost = blank_ghost(profile, given_base, character)
         elif base == "none" and ghost.base:
             library.listener.note("--into keeps the ghost's base, so none is fitted")
+        is_alone = ghost.base and {e.fingerprint for e in picks} == set(ghost.base.games)
         learned = _learn_games(library, picks, replace(ghost, character=character))
         if not learned.decisions:
             raise library.nothing_left(f"{player_of(picks)} makes no decision to learn from")
+        if is_alone and learned.decisions < _FEW_DECISIONS:
+            library.listener.warn(
+                f"{learned.decisions} decisions is too little play to learn from with no base, "
+                f"so this ghost will be poor; record {_FEW_DECISIONS} or more"
+            )
     return learned
 
 

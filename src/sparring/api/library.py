@@ -15,7 +15,8 @@ from sparring.core.parallel import ordered_map, worker_count
 from sparring.core.program import MISSING
 from sparring.core.recording import Fighter, Recording
 from sparring.core.text import counted
-from sparring.formats.reading import read_source
+from sparring.formats.reading import Reading, read_source
+from sparring.core.profile import Profile
 from sparring.formats.sources import Source, find_sources
 
 Paths: TypeAlias = AnyPath | Iterable[AnyPath]
@@ -77,7 +78,8 @@ def as_list(paths: Paths) -> list[AnyPath]:
 class Library:
     """Use it in a `with` block, at whose end it reports what was skipped."""
 
-    def __init__(self, paths: Paths, workers: int | None, listener: Listener | None) -> None:
+    def __init__(self, paths: Paths, workers: int | None, listener: Listener | None, game: Profile | Reading | None = None) -> None:
+        self._reading = game if isinstance(game, Reading) else Reading.of(game)
         self.listener = listener or Listener()
         self.workers = worker_count(workers)
         self._paths = as_list(paths)
@@ -108,7 +110,7 @@ class Library:
     def read(self) -> Iterator[tuple[Source, Recording]]:
         """Each recording that can be read. If none can, that is an error."""
         sources = list(find_sources(self._paths))
-        results = self._with_progress("Reading", ordered_map(_read, sources, self.workers), sources)
+        results = self._with_progress("Reading", ordered_map(self._read, sources, self.workers), sources)
         for source, result in zip(sources, results, strict=True):
             if isinstance(result, FileError):
                 if len(sources) == 1:
@@ -159,7 +161,7 @@ class Library:
         """Call `function` on other threads, and give its results in order."""
 
         def run(entry: Entry) -> Result | FileError:
-            recording = self._kept[entry] if entry in self._kept else _read(entry.source)
+            recording = self._kept[entry] if entry in self._kept else self._read(entry.source)
             if isinstance(recording, FileError):
                 return recording
             ports = [fighter.port for fighter in recording.fighters]
@@ -195,10 +197,9 @@ class Library:
         elif self._warnings == _NAMED_FILES + 1:
             self.listener.warn("more files have problems; they are not listed one by one")
 
-
-def _read(source: Source | FileError) -> Recording | FileError:
-    try:
-        return source if isinstance(source, FileError) else read_source(source)
-    except FileError as error:
-        # A fresh one, as the traceback would keep the file's bytes alive.
-        return FileError(*error.args)
+    def _read(self, source: Source | FileError) -> Recording | FileError:
+        try:
+            return source if isinstance(source, FileError) else read_source(source, self._reading)
+        except FileError as error:
+            # A fresh one, as the traceback would keep the file's bytes alive.
+            return FileError(*error.args)

@@ -58,7 +58,7 @@ def decisions(
     """A player's decisions, file by file, on any character unless one is given."""
     model = None if ghost is None else as_ghost(ghost)
     profile = _profile(game, model)
-    with Library(paths, workers, listener) as library:
+    with Library(paths, workers, listener, profile) as library:
         profile, entries = of_one_game(library, library.survey(), profile)
         picks = pick_player(library, entries, player, model.player if model else ())
         if character is not None:
@@ -85,7 +85,7 @@ def evaluate(
     """Score a ghost on a player's games: by default its owner's, on its own character."""
     model = as_ghost(ghost)
     profile = _profile(game, model)
-    with Library(paths, workers, listener) as library:
+    with Library(paths, workers, listener, profile) as library:
         profile, entries = of_one_game(library, library.distinct(library.survey()), profile)
         picks = pick_player(library, entries, player, model.player)
         character, picks = pick_character(library, picks, profile, character, model.character)

@@ -44,3 +44,4 @@ from sparring.api.comparing import likeness as likeness
 from sparring.measure.likeness import Likeness as Likeness
 from sparring.api.studying import study as study
 from sparring.api.studying import study_table as study_table
+from sparring.api.drafting import draft as draft

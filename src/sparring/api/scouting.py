@@ -92,8 +92,8 @@ def scout(
         ghost = paths if isinstance(paths, Ghost) else as_ghost(sources[0])
         facts = facts_of_ghost(load_guide(game, ghost.profile), ghost, anonymous)
     else:
-        with Library(sources, workers, listener) as library:
-            profile = None if game is None else load_profile(game)
+        profile = None if game is None else load_profile(game)
+        with Library(sources, workers, listener, profile) as library:
             profile, entries = of_one_game(library, library.distinct(library.survey()), profile)
             guide = load_guide(game, profile)
             reporter = Scout(guide, _base_for(base, profile))
@@ -106,7 +106,7 @@ def scout(
             own = _dossier(library, reporter, picks, wanted, character)
             other = None
             if against_text is not None:
-                quiet = Library(against_text, workers, listener)
+                quiet = Library(against_text, workers, listener, profile)
                 if earlier:
                     other = replace(_dossier(quiet, reporter, picks, earlier, own.character), player=f"play before {wanted.since}")
                 elif os.path.exists(against_text):  # noqa: PTH110

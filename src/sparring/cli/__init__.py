@@ -35,6 +35,7 @@ for command in (
     learning.merge,
     learning.base,
     files.convert,
+    files.profile,
     studying.study,
 ):
     app.command()(command)

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 import sparring
 from sparring.cli.facts import show_facts
@@ -38,12 +38,29 @@ def players(
 
 def inspect(
     file: Annotated[str, Argument(metavar="FILE", help="A ghost, base, profile or recording.")],
+    game: Game = None,
     as_json: Json = False,
 ) -> None:
     """Describe a ghost, base, profile or recording."""
     with Console() as console:
-        facts = sparring.inspect(file, listener=console)
+        facts = sparring.inspect(file, game=game, listener=console)
     (show_json if as_json else show_facts)(facts)
+
+
+def profile(
+    paths: Paths,
+    output: Output,
+    columns: Annotated[str | None, Option(metavar="A,B,...", help="The columns of a table with no header.")] = None,
+    pattern: Annotated[str | None, Option(metavar="REGEX", help="For a text log: its named groups are columns.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Draft a game's profile from its logs, and say what was guessed."""
+    with Console() as console:
+        drafted = sparring.draft(paths, output, columns=columns.split(",") if columns else (), pattern=pattern, listener=console)
+    if as_json:
+        show_json({"file": output, **asdict(drafted)})
+    else:
+        show(f"Wrote {output}", *(f"  {line}" for line in (*drafted.guesses, *drafted.doubts)))
 
 
 def convert(

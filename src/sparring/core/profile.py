@@ -10,6 +10,7 @@ from typing import Annotated, Literal, Self, get_args
 from pydantic import Field, model_validator
 
 from sparring.core.agent import FIRST_BUTTON
+from sparring.core.layout import Layout, Motion
 from sparring.core.program import MISSING, Frozen, Int32, Program, first_step_register
 
 MAX_MOVES = 512
@@ -182,6 +183,8 @@ class Profile(Plan):
     classic: tuple[tuple[int, Annotated[int, Field(ge=1, le=32)]], ...] = Field(min_length=1)
     """Feature and width in bits, from the lowest bit of the classic situation up."""
     play: Play | None = None
+    log: Layout | None = None
+    motion: Motion | None = None
 
     @cached_property
     def choices(self) -> tuple[str, ...]:

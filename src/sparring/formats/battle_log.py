@@ -72,7 +72,8 @@ class _Side:
             for key, column in zip(self.keys, table[:, :frames], strict=True)
         }
         bullets = columns.pop("bullet", None)
-        return Fighter(port, np.isin(np.arange(frames), rows), columns), bullets
+        inputs = {"pad": columns.pop("pad").astype(np.int32)} if "pad" in columns else {}
+        return Fighter(port, np.isin(np.arange(frames), rows), columns, inputs), bullets
 
 
 def parse_log(content: bytes, file: str) -> Recording:
@@ -181,7 +182,7 @@ def log_lines(recording: Recording) -> Iterator[str]:
 
 
 def _fighter_lines(recording: Recording, fighter: Fighter) -> Iterator[str]:
-    columns = dict(fighter.columns)
+    columns = {**fighter.columns, **{n: c for n, c in fighter.inputs.items() if n == "pad"}}
     if projectiles := projectile_columns(recording, fighter.port):
         columns["bullet"] = np.nan_to_num(projectiles["projectile_x"])
     names = [name for name in {**_PAPER_KEYS, **columns} if name in columns]

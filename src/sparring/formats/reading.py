@@ -8,7 +8,12 @@ import zipfile
 import zlib
 from collections.abc import Callable
 from contextlib import ExitStack
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, Self, TypeAlias
+from dataclasses import replace
+from sparring.core.layout import Layout, Motion
+from sparring.core.profile import Profile
+from sparring.core.text import decode
+from sparring.formats.motion import Tracker
 
 from sparring.core import container
 from sparring.core.errors import FileError
@@ -38,7 +43,37 @@ _UNPACKING_ERRORS = (
 Parser: TypeAlias = Callable[[Any, str], Recording]
 
 
-def read_source(source: Source) -> Recording:
+class Reading(NamedTuple):
+    """What a profile says of how its game's logs are read."""
+
+    layout: Layout | None = None
+    motion: Motion | None = None
+
+    @classmethod
+    def of(cls, profile: Profile | None) -> Self:
+        return cls(profile.log, profile.motion) if profile else cls()
+
+
+def read_source(source: Source, reading: Reading) -> Recording:
+    parse, content = _unpack(source)
+    if parse is None:
+        from sparring.formats.logs.reader import parse_table  # Polars is slow to import
+
+        return parse_table(bytes(content), source.name, *reading)
+    recording = parse(content, source.name)
+    if recording.game is None and len(recording.fighters) > 1 and (reading.motion or "pad" in recording.fighters[0].inputs):
+        fighters = (Tracker(reading.motion).complete(f, recording.opponent_of(f.port)) for f in recording.fighters)
+        recording = replace(recording, fighters=tuple(fighters))
+    return recording
+
+
+def table_content(source: Source) -> bytes | None:
+    """Unpacked, unless it is of a format that needs no layout."""
+    parse, content = _unpack(source)
+    return None if parse else bytes(content)
+
+
+def _unpack(source: Source) -> tuple[Parser | None, Content]:
     try:
         with ExitStack() as streams:
             stream: Any = streams.enter_context(source.open())
@@ -46,24 +81,22 @@ def read_source(source: Source) -> Recording:
             for mark, unpack in _PACKINGS.items():
                 if magic.startswith(mark):
                     stream = streams.enter_context(unpack(stream))
-            parse, content = _read_stream(stream, source.name)
+            return _read_stream(stream, source.name)
     except _UNPACKING_ERRORS as error:
         raise FileError(source.name, "damaged archive", str(error)) from error
     except OSError as error:
         raise unreadable(source.name, error) from error
-    return parse(content, source.name)
 
 
 def is_recording(path: AnyPath) -> bool:
     """Whether an unpacked recording is there already."""
     try:
-        _parser_for(read_head(path), "")
+        return _parser_for(read_head(path), "") is not None
     except FileError:
         return False
-    return True
 
 
-def _read_stream(stream: Any, file: str) -> tuple[Parser, Content]:
+def _read_stream(stream: Any, file: str) -> tuple[Parser | None, Content]:
     """Look at the head first, so that a video in a replay folder costs nothing."""
     head = stream.read(HEAD)
     parse = _parser_for(head, file)
@@ -89,7 +122,8 @@ def _read_stream(stream: Any, file: str) -> tuple[Parser, Content]:
     return parse, content.getvalue()
 
 
-def _parser_for(head: bytes, file: str) -> Parser:
+def _parser_for(head: bytes, file: str) -> Parser | None:
+    """None for what may be a table."""
     if head.startswith(slippi.MAGIC):
         return slippi.parse_replay
     if head.startswith(container.MAGIC + match_file.KIND.encode()):
@@ -102,6 +136,8 @@ def _parser_for(head: bytes, file: str) -> Parser:
         detail = "it is a ghost or a base"
     elif head.startswith(b"PK\3\4"):
         detail = "a zip archive is read if it is named .zip and is not inside another"
+    elif head.startswith(b"PAR1") or "\0" not in decode(head[: len(head) // 4 * 4]):
+        return None
     else:
-        detail = "not a Slippi replay, a saved match or a battle log"
+        detail = "not a Slippi replay, a saved match or a log"
     raise FileError(file, "not a recording", detail)

@@ -1,5 +1,7 @@
 """Turns a profile as its author wrote it into the indexes and steps that the scanner runs."""
 
+import json
+from sparring.core.layout import WAYS, Layout, Motion, number_of
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 
@@ -23,7 +25,7 @@ from sparring.core.program import SCANNED, first_step_register
 from sparring.core.text import fold_words, suggestion
 from sparring.profiles.expressions import Compiler, LookUp, Value
 from sparring.profiles.recipes import parse_recipe
-from sparring.profiles.schema import MoveTable, PlanTable, PlayTable, ProfileFile
+from sparring.profiles.schema import LogTable, MoveTable, PlanTable, PlayTable, ProfileFile
 
 
 class ProfileError(Exception):
@@ -71,6 +73,8 @@ def build_profile(source: ProfileFile) -> Profile:
         features=features,
         **dict(_plan("learning", learning, features)),
         play=_play(source.play, features, source.resolution) if source.play else None,
+        log=_layout(source.log, source.play.buttons if source.play else ()) if source.log else None,
+        motion=Motion.model_validate_json(source.motion.model_dump_json()) if source.motion else None,
         classic=tuple(zip(classic, learning.classic.values(), strict=True)),
     )
 
@@ -108,6 +112,20 @@ def _play(table: PlayTable, features: Sequence[Feature], resolution: int) -> Pla
         when=_plan("play.when", table.when, features),
         what=_plan("play.what", table.what, features),
     )
+
+
+def _layout(table: LogTable, buttons: Sequence[str]) -> Layout:
+    logged = [name for name in table.inputs if name not in (*WAYS, "pad")]
+    if buttons and logged != list(buttons[: len(logged)]):
+        raise ProfileError("log.inputs", "its buttons must be those of [play], in their order")
+    if table.columns and not table.columns.keys() & {"state", "x"}:
+        raise ProfileError("log.columns", "it needs `state`, or `x` to find moves by")
+    values = table.model_dump(exclude_none=True) | {
+        "columns": list(table.columns.items()),
+        "inputs": list(table.inputs.items()),
+        "limits": [(name, *pair) for name, pair in table.limits.items()],
+    }
+    return Layout.model_validate_json(json.dumps(values))
 
 
 def _with_other(moves: Mapping[str, MoveTable]) -> dict[str, MoveTable]:
@@ -159,7 +177,7 @@ def _state_database(
     rows = [
         (ANY_CHARACTER, first, last, move_index[name], f"moves.{name}")
         for name, table in source.moves.items()
-        for first, last in table.states
+        for first, last in (*table.states, *((number_of(n),) * 2 for n in table.named))
     ]
     for character, entry in source.characters.items():
         key = f"characters.{character}.moves"

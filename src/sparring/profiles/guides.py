@@ -28,7 +28,7 @@ def build_guide(source: ProfileFile) -> Guide:
         key = error.key.replace("features.situation ", "situations.")
         raise ProfileError(f"report.{key}", error.problem) from error
     features = {feature.name: number for number, feature in enumerate(profile.features)}
-    indexes("report.words", report.words, {move.name: 0 for move in profile.moves})
+    indexes("report.words", report.words, dict.fromkeys((*source.moves, *source.stages, *source.characters), 0))
 
     def labelled(key: str, name: str | None) -> int | None:
         index = _feature(key, name, features)

@@ -18,19 +18,20 @@ from sparring.core.profile import (
     Stance,
     Unit,
 )
-from sparring.core.program import Int32
+from sparring.core.program import LARGEST, Int32
+from sparring.core.layout import Text
 
 FORMAT = 1
-_RANGE = re.compile(r"([0-9]{1,9})(?:-([0-9]{1,9}))?")
+_RANGE = re.compile(r"(-?[0-9]{1,10})(?:-([0-9]{1,10}))?")
 
 
 def _ranges(value: Any) -> list[tuple[int, int]]:
     """Read 14, "14 29-34" or [14, "29-34"]."""
     text = " ".join(map(str, value)) if isinstance(value, list) else str(value)
     ranges = []
-    for word in re.sub(r" ?- ?", "-", " ".join(text.replace(",", " ").split())).split():
+    for word in re.sub(r" ?- ", "-", " ".join(text.replace(",", " ").split())).split():
         match = _RANGE.fullmatch(word)
-        if not match or int(match[1]) > int(match[2] or match[1]):
+        if not match or not -LARGEST <= int(match[1]) <= int(match[2] or match[1]) <= LARGEST:
             raise ValueError(f"{word[:40]!r} is not a number or a range such as 29-34")
         ranges.append((int(match[1]), int(match[2] or match[1])))
     return ranges
@@ -48,6 +49,7 @@ class _Table(BaseModel):
 
 class MoveTable(_Table):
     states: Ranges = []
+    named: list[Name] = []
     kind: Kind = "chosen"
     stance: Stance = "normal"
     short: Frames | None = None
@@ -124,6 +126,35 @@ class ReportTable(_Table):
     stranger: dict[Aspect, Annotated[float, Field(gt=0)]] = {}
 
 
+def _listed(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
+
+
+Columns = Annotated[list[Text], BeforeValidator(_listed), Field(min_length=1, max_length=8)]
+
+
+class LogTable(_Table):
+    columns: dict[Identifier, Columns] = Field(default={}, max_length=64)
+    inputs: dict[Identifier, Columns] = Field(default={}, max_length=4 + MAX_BUTTONS)
+    limits: dict[Identifier, Annotated[list[float], Field(min_length=2, max_length=2)]] = {}
+    frame: Text | None = None
+    port: Text | None = None
+    name: Columns | None = None
+    round: Text | None = None
+    countdown: Text | None = None
+    only_if: Columns | None = None
+    unless: Columns | None = None
+    header: list[Text] = []
+    pattern: str | None = None
+    decimal: Literal[".", ","] | None = None
+
+
+class MotionTable(_Table):
+    states: list[Int32] = [0]
+    ground: float = 0
+    presses: bool = False
+
+
 class ProfileFile(_Table):
     format: int = Field(FORMAT, ge=1)
     name: Name
@@ -139,4 +170,6 @@ class ProfileFile(_Table):
     features: Features = Field(max_length=MAX_FEATURES)
     learning: LearningTable
     play: PlayTable | None = None
+    log: LogTable | None = None
+    motion: MotionTable | None = None
     report: ReportTable = Field(default_factory=ReportTable)

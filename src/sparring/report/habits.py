@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from sparring.core.compiled import Flags, Floats
+from sparring.core.compiled import Flags, Floats, Ints
 from sparring.core.guide import Guide
 from sparring.ghost.ghost import Ghost
 from sparring.ghost.habits import USE, context_keys
@@ -50,10 +50,11 @@ def habit_facts(
     found = []
     for finding in headlines(findings, within, moves):
         rows = np.flatnonzero(within[:, finding.situation] & (moves == finding.move))
-        shown = rows[np.unique(np.linspace(0, len(rows) - 1, _EXAMPLES).astype(int))]
+        shown = rows[np.unique(np.linspace(0, len(rows), 2 * _EXAMPLES + 1)[1::2].astype(int))]
         facts = _stated(scout.guide, scout.situations[finding.situation], finding)
         facts["games"] = len(np.unique(game_of[rows]))
-        facts["outcome"] = _outcome(outcomes[rows], game_of[rows])
+        other_rows = np.flatnonzero(within[:, finding.situation] & (moves != finding.move))
+        facts["outcome"] = _outcome(outcomes, game_of, rows, other_rows)
         facts["examples"] = [
             {"file": games[game_of[row]].file, "frame": int(frames[row]), "clock": _clock(*clocks[row])}
             for row in shown
@@ -102,14 +103,24 @@ def _stated(guide: Guide, situation: str, finding: Finding) -> Facts:
     }
 
 
-def _outcome(outcomes: Floats, games: Floats) -> Facts:
-    """It pays or costs only if that is beyond doubt, both by decision and by game."""
-    dealt, taken = outcomes.mean(axis=0).tolist()
-    surprises = outcomes[:, 0] - outcomes[:, 1] - (dealt - taken)
-    by_game = np.bincount(games.astype(int), surprises)
-    error = max(np.linalg.norm(surprises), np.linalg.norm(by_game)) / (len(outcomes) - 1)
-    verdict = "unclear" if abs(dealt - taken) <= Z95 * error else "pays" if dealt > taken else "costs"
-    return {"dealt": dealt, "taken": taken, "verdict": verdict}
+def _outcome(outcomes: Floats, games: Ints, rows: Ints, other_rows: Ints) -> Facts:
+    """It pays or costs only if it ends better or worse, beyond doubt, than their other choices."""
+    dealt, taken = outcomes[rows].mean(axis=0).tolist()
+    facts = {"dealt": dealt, "taken": taken, "otherwise": None, "verdict": "unclear"}
+    if len(other_rows) > 1:
+        (net, error), (usual, usual_error) = (_net(outcomes[r], games[r]) for r in (rows, other_rows))
+        facts["otherwise"] = dict(zip(("dealt", "taken"), outcomes[other_rows].mean(axis=0).tolist(), strict=True))
+        if abs(net - usual) > Z95 * np.hypot(error, usual_error):
+            facts["verdict"] = "pays" if net > usual else "costs"
+    return facts
+
+
+def _net(outcomes: Floats, games: Ints) -> tuple[float, float]:
+    """Its mean, and the larger of its standard errors by decision and by game."""
+    net = outcomes[:, 0] - outcomes[:, 1]
+    surprises = net - net.mean()
+    scatter = max(np.linalg.norm(surprises), np.linalg.norm(np.bincount(games, surprises)))
+    return float(net.mean()), float(scatter / (len(net) - 1))
 
 
 def _clock(round_number: int, seconds: int) -> str:

@@ -167,7 +167,7 @@ class Scout:
         if move.stance == "attacking":
             return self.guide.name_of(move.name)
         earlier = self.guide.profile.moves[moves[max(row - 1, 0)]]  # a trade has put them in stun
-        return self.guide.name_of(earlier.name) if earlier.stance == "attacking" else "a projectile or other harm"
+        return self.guide.name_of(earlier.name) if earlier.stance == "attacking" else "a projectile"
 
     def _openings(self, dealt: Floats, moves: Ints, foe_moves: Ints) -> Iterator[Opening]:
         profile = self.guide.profile

@@ -82,7 +82,7 @@ def stages(guide: Guide, games: Sequence[GameNotes]) -> list[Facts]:
             cells = ((places.astype(float) - (left, bottom)) / (right - left, top - bottom) * GRID).clip(0, np.subtract(GRID, 1))
             maps[kind] = [[*cell, n] for cell, n in sorted(Counter(map(tuple, cells.astype(int).tolist())).items())]
         bounds = [float(edge) for edge in (left, right, bottom, top)]
-        found.append({"stage": stage, "games": count, "bounds": bounds, "figures": dict(figures), "maps": maps})
+        found.append({"stage": guide.name_of(stage or "the stage"), "games": count, "bounds": bounds, "figures": dict(figures), "maps": maps})
     return found
 
 

@@ -11,9 +11,9 @@ from sparring.rival.mind import LOG_LENGTH, Choice, Mind
 from sparring.rival.senses import BANDS, Senses
 from sparring.rival.tactics import Tactic
 
-HURT, MISS = 60, 6
-"""The slides' ++ for a typical blow, and their +. The other two events are their negatives."""
-DISCOUNT = 35
+HURTS, IS_MISSED, MISSES, IS_HURT = 50, 30, -20, -100
+"""The slides' ++, +, - and --. A blow counts for more or less than this by its size."""
+DISCOUNT = 20
 ATTACK_POINTS = 20
 MEMORY_SECONDS = 2
 """An older choice gets no credit or blame."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sparring.rival.difficulty import SLOWEST
 from sparring.rival.mind import LOG_LENGTH, Mind
-from sparring.rival.models import HURT, MISS
+from sparring.rival.models import HURTS, IS_HURT, IS_MISSED, MISSES
 from sparring.rival.senses import Body
 
 
@@ -23,10 +23,10 @@ def feel(mind: Mind, own: Body, player: Body) -> Iterator[Event]:
     mind.is_falling = own.y < before.y
     if own.vitality < before.vitality and not own.is_blocking:
         mind.hurt_at = frame
-        yield Event(-_worth(mind, before.vitality - own.vitality), frame)
+        yield Event(_worth(mind, IS_HURT, before.vitality - own.vitality), frame)
     if player.vitality < player_before.vitality and not player.is_blocking:
         mind.hit_at = frame
-        yield Event(_worth(mind, player_before.vitality - player.vitality), frame)
+        yield Event(_worth(mind, HURTS, player_before.vitality - player.vitality), frame)
     mind.lead += max(player_before.vitality - player.vitality, 0) - max(before.vitality - own.vitality, 0)
     if player.move is not player_before.move and player.move.kind == "forced":
         mind.touched_at = frame
@@ -36,7 +36,7 @@ def feel(mind: Mind, own: Body, player: Body) -> Iterator[Event]:
             mind.attacked_at = frame
         has_landed = mind.hit_at >= mind.own_attack_from or player.move.stance == "damaged"
         if before.is_attacking and not (has_landed or own.move.kind == "forced" or own.shot is not None):
-            yield Event(-MISS, frame - 1)
+            yield Event(MISSES, frame - 1)
         mind.own_attack_from = frame
 
 
@@ -55,16 +55,16 @@ def look(mind: Mind, reaction: int) -> Iterator[Event]:
         if before.is_attacking:
             has_landed = mind.hurt_at >= mind.seen_attack_from or mind.own.move.stance == "damaged"
             is_miss = not (has_landed or seen.move.kind == "forced" or is_between)
-            yield Event(MISS * is_miss, mind.frame, before.move.name)
+            yield Event(IS_MISSED * is_miss, mind.frame, before.move.name)
             if is_miss:
                 mind.attacked_at = mind.frame
         mind.seen_attack_from = mind.seen_frame
 
 
-def _worth(mind: Mind, damage: int) -> int:
+def _worth(mind: Mind, amount: int, damage: int) -> int:
     """A blow counts by its size beside the others in this game, and always for more than a miss."""
     typical = mind.typical_blow = (7 * (mind.typical_blow or 16 * damage) + 16 * damage) // 8
-    return max(2 * MISS, min(HURT * 16 * damage // typical, 2 * HURT))
+    return amount * max(70, min(100 * 16 * damage // typical, 150)) // 100
 
 
 def _logged(log: tuple[str, ...], body: Body) -> tuple[str, ...]:

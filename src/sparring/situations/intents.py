@@ -43,7 +43,7 @@ class Intents:
 
 
 def find_intents(
-    profile: Profile, situations: Ints, pads: Ints, facings: Ints, moves: Ints
+    profile: Profile, situations: Ints, pads: Ints, present: Flags, facings: Ints, moves: Ints
 ) -> Intents:
     """Each argument has a row per frame, and the result's `frames` are those rows."""
     assert profile.play is not None
@@ -52,7 +52,7 @@ def find_intents(
     ]
     kinds = [(label, move.is_pressed) for label, move in zip(labels, profile.moves, strict=True)]
     starts, takes = _segment(
-        pads, facings, situations[:, profile.play.active] > 0, profile.play.short
+        pads, facings, present & (situations[:, profile.play.active] > 0), profile.play.short
     )
     rows = np.flatnonzero(starts >= 0)
     firsts = np.flatnonzero(starts > 0)

@@ -6,6 +6,7 @@ from sparring.core.agent import FIRST_BUTTON
 from sparring.core.compiled import Ints
 from sparring.core.decisions import Decisions
 from sparring.core.profile import Profile
+from sparring.core.program import MISSING
 from sparring.core.recording import Recording
 from sparring.situations.features import feature_tables, situations_at
 from sparring.situations.intents import Intents, find_intents
@@ -33,8 +34,8 @@ class Observer:
 
     def _decided(self, recording: Recording, view: Ints) -> tuple[Ints, Ints]:
         rows, moves = find_decisions(self._moves, view[1], view[2])
-        # What is under way in the first row has no frame before it, and so no situation.
-        kept = (rows > 0) & (recording.frames[rows] >= self.profile.first_frame)
+        # What is under way as a round begins has no frame before it, and so no situation.
+        kept = (rows > 0) & (view[1, rows - 1] != MISSING) & (recording.frames[rows] >= self.profile.first_frame)
         return rows[kept], moves[kept]
 
     def moves(self, recording: Recording, port: int) -> Ints:
@@ -61,6 +62,7 @@ class Observer:
             self.profile,
             self.situations(recording, port, at_pad=True),
             self._pads(recording, port),
+            recording.fighter(port).present,
             facings(fighter_view(self.profile, recording, port), self.profile),
             self.moves(recording, port),
         )

@@ -1,0 +1,76 @@
+"""The rival against a player who repeats a trick, who switches tricks, and who attacks at random."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice, product
+
+import numpy as np
+
+from benchmarks.data import Bench, on_all_cores
+from benchmarks.report import Report
+from benchmarks.rival.adapting import SEEDS
+from benchmarks.rival.tricks import GROUND_ATTACKS, TRICKS, Trickster
+from sparring.agents.naming import Contender, make_contender
+from sparring.agents.series import new_match
+from sparring.alpha.roster import CHARACTERS
+from sparring.alpha.state import Action
+from sparring.measure.intervals import Z95
+
+_ROUND = 3
+_FIRST_SEED = 1000
+
+
+def _rounds(rival: Contender, player: Trickster, seed: int) -> Iterator[tuple[int, list[tuple[str, str]]]]:
+    """For each round, the damage taken, and each of the player's attacks with the one expected."""
+    for number in range(100):
+        match = new_match(rival, Contender(player, "trickster", CHARACTERS[seed % 2]), 100 * (_FIRST_SEED + seed) + number)
+        while match.game.winner is None:
+            played, damage, attacks = match.game.rounds_played, 0, []
+            while match.game.rounds_played == played:
+                before, expected = match.frame.opponent["state"], rival.agent.expected_attack
+                match.tick()
+                damage, state = damage + match.frame.own["damage"], match.frame.opponent["state"]
+                if state != before and Action.HIGH_WEAK <= state <= Action.ANTI_AIR:
+                    attacks.append((Action(state).name.lower(), expected))
+            yield damage, attacks
+
+
+def _third_round(rival: Contender, trick: Sequence[str], seed: int) -> tuple[int, int]:
+    *_, (damage, attacks) = islice(_rounds(rival, Trickster(trick), seed), _ROUND)
+    return damage, len(attacks)
+
+
+def _trial(number: int, seed: int) -> list[tuple[int, int]]:
+    """Frozen; learning; and learning, after three rounds of another trick."""
+    frozen, learning, trick = make_contender("rival"), make_contender("rival"), TRICKS[number]
+    frozen.freeze()
+    later = TRICKS[(number + 1 + seed % (len(TRICKS) - 1)) % len(TRICKS)]
+    rounds = list(islice(_rounds(frozen, Trickster(trick), seed), 2))
+    still = sum(damage for damage, _ in rounds), sum(len(attacks) for _, attacks in rounds)
+    return [still, _third_round(learning, trick, seed), (TRICKS.index(later), 0), _third_round(learning, later, seed)]
+
+
+def _guesses(seed: int) -> list[bool]:
+    rounds = islice(_rounds(make_contender("rival"), Trickster(GROUND_ATTACKS, at_random=True), seed), 4)
+    return [made == expected for _, attacks in rounds for made, expected in attacks if expected != "nothing"]
+
+
+def run(bench: Bench, report: Report) -> None:
+    jobs = list(product(range(len(TRICKS)), range(SEEDS)))
+    results = np.array(on_all_cores(_trial, *zip(*jobs, strict=True)))
+    first, later = np.array(jobs)[:, 0], results[:, 2, 0]
+    rates = np.array([
+        [np.divide(*results[which == trick, column].sum(axis=0)) for which, column in ((first, 0), (first, 1), (later, 3))]
+        for trick in range(len(TRICKS))
+    ])  # fmt: skip
+    report.table(
+        f"Damage taken for each attack, {SEEDS} seeds",
+        ["Trick", "Frozen", "Third round", "Third round after a switch to it"],
+        [[", ".join(trick), *(f"{rate:.0f}" for rate in row)] for trick, row in zip(TRICKS, rates, strict=True)],
+    )
+    frozen, learned, switched = rates.mean(axis=0)
+    report.target("Damage in the third round, of the frozen rival's", learned / frozen, "<=", 0.5, None, "{:.0%}")
+    report.target("The same, after a switch", switched / frozen, "<=", 0.5, None, "{:.0%}")
+    right, chance = np.concatenate(on_all_cores(_guesses, range(SEEDS))), 1 / len(GROUND_ATTACKS)
+    margin = Z95 * np.sqrt(chance * (1 - chance) / len(right))
+    name = f"Random attacks: {right.mean():.1%} of {len(right):,} foreseen, off chance by"
+    report.target(name, abs(right.mean() - chance), "<=", margin, None, "{:.1%}")

@@ -1,0 +1,1 @@
+"""Measurements of the report and of the measures of likeness."""

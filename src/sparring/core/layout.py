@@ -1,0 +1,50 @@
+"""Where a game's log keeps each field, and the states that stand in where its own say little."""
+
+import zlib
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from sparring.core.program import Frozen, Int32
+from sparring.core.text import fold
+
+Text = Annotated[str, Field(min_length=1, max_length=200)]
+Sides = Annotated[tuple[Text, ...], Field(min_length=1, max_length=8)]
+"""A column for each fighter, or one if each row is of one fighter. `name&4` is a bit of one."""
+WAYS = ("left", "right", "up", "down")
+"""In the order of an input's bits."""
+
+FIRST_MOTION = 2_000_000_000
+MOTIONS = ("stand", "walk_forward", "walk_back", "crouch", "jump_up", "jump_forward", "jump_back", "hurt")
+"""States from FIRST_MOTION on. A press of each button follows them."""
+
+
+class Motion(Frozen):
+    """Which states say so little that inputs and motion must say more."""
+
+    states: tuple[Int32, ...] = Field(max_length=64)
+    ground: float
+    presses: bool = False
+    """Whether presses are states too, as where the game gives none at all."""
+
+
+class Layout(Frozen):
+    columns: tuple[tuple[Text, Sides], ...] = Field(max_length=64)
+    inputs: tuple[tuple[Text, Sides], ...] = Field(default=(), max_length=24)
+    """WAYS and then the buttons in order, as far as they are known; or `pad` for all."""
+    frame: Text | None = None
+    port: Text | None = None
+    name: Sides | None = None
+    round: Text | None = None
+    countdown: Text | None = None
+    only_if: tuple[Text, ...] = Field(default=(), max_length=8)
+    unless: tuple[Text, ...] = Field(default=(), max_length=8)
+    limits: tuple[tuple[Text, float, float], ...] = Field(default=(), max_length=8)
+    header: tuple[Text, ...] = Field(default=(), max_length=1000)
+    pattern: str | None = Field(default=None, max_length=4000)
+    decimal: Literal[".", ","] | None = None
+
+
+def number_of(name: str) -> int:
+    """Of a state or a character that a log gives by name."""
+    return zlib.crc32(fold(name).encode(errors="replace")) % 10**9

@@ -1,0 +1,1 @@
+"""Drafts a profile from a game's logs alone."""
