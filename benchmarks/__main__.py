@@ -26,6 +26,10 @@ PARTS = {
     "likeness": "scouting.likeness.run",
     "fidelity": "scouting.fidelity.run",
     "study": "scouting.study.run",
+    "drafting": "logs.drafting.run",
+    "footsies": "logs.footsies.run",
+    "log-speed": "logs.speed.run",
+    "emulator": "emulator.run",
 }
 
 

@@ -43,6 +43,8 @@ def run(bench: Bench, report: Report) -> None:
         apart = [Comparison(a, b).distances() for a, b in pairs]
         scale = ", ".join(f"{name} = {np.mean([each[name] for each in apart]):.3g}" for name in WEIGHTS)
         report.status(f"for {game}'s profile: stranger = {{ {scale} }}")
+        if not guide.stranger:
+            continue
         halves = [(own[: len(own) // 2], own[len(own) // 2 :]) for own in players.values() if len(own) >= 8]
         scores = {"One player, earlier and later": halves, "Two players": pairs}
         report.table(

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from sparring.api.library import Library, Paths, as_list
@@ -18,7 +18,7 @@ from sparring.drafting.measuring import commonest, limits_of, motion_of, values_
 from sparring.drafting.writing import profile_text
 from sparring.formats.reading import Reading, table_content
 from sparring.formats.sources import Source, find_sources
-from sparring.profiles.loading import built_in_names, parse_profile
+from sparring.profiles.loading import built_in_names, load_part, parse_profile
 
 _MOST_FRAMES = 1_000_000
 _AS_IT_IS = Motion(states=(), ground=0)
@@ -34,6 +34,7 @@ def draft(
     paths: Paths,
     output: AnyPath,
     *,
+    game: AnyPath | None = None,
     columns: Sequence[str] = (),
     pattern: str | None = None,
     listener: Listener | None = None,
@@ -41,6 +42,7 @@ def draft(
     """Write a profile for the game of these logs.
 
     `columns` names those of a table with no header. `pattern`'s named groups are a text log's.
+    `game` is an earlier profile, whose name and [emulator] table are kept.
     """
     check_writable(output)
     if read_head(output) and not os.fspath(output).lower().endswith(".toml"):
@@ -56,7 +58,10 @@ def draft(
     recordings = _sample(paths, Reading(layout, motion), listener)
     name = recordings[0].game or printable(Path(output).stem)[:90] or "game"
     name += "_draft" * (name in built_in_names() and not recordings[0].game)
-    drafted = draft_profile(name, recordings, layout, motion, spellings)
+    earlier = None if game is None else load_part(game, lambda source: source)
+    wiring = earlier and earlier.emulator
+    drafted = draft_profile(earlier.name if earlier else name, recordings, layout, motion, spellings, list(wiring.buttons) if wiring else [])
+    drafted = replace(drafted, emulator=wiring.model_dump(exclude_defaults=True) if wiring else None)
     result = Drafted(tuple(map(printable, guesses(drafted, recordings))), tuple(doubts(drafted)))
     text = profile_text(drafted, (*result.guesses, *result.doubts))
     parse_profile(text.encode(), f"the draft of {output}")

@@ -45,3 +45,8 @@ from sparring.measure.likeness import Likeness as Likeness
 from sparring.api.studying import study as study
 from sparring.api.studying import study_table as study_table
 from sparring.api.drafting import draft as draft
+from sparring.api.emulating import emulate as emulate
+from sparring.api.emulating import search_ram as search_ram
+from sparring.api.competing import fightingice as fightingice
+from sparring.api.environments import gym_env as gym_env
+from sparring.api.environments import parallel_env as parallel_env

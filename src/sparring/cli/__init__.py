@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import sparring
-from sparring.cli import fighting, files, judging, learning, predicting, studying
+from sparring.cli import bridging, fighting, files, judging, learning, predicting, studying
 from sparring.cli.output import flush_results, prepare_streams, say
 from sparring.core.errors import SparringError
 
@@ -36,6 +36,9 @@ for command in (
     learning.base,
     files.convert,
     files.profile,
+    bridging.emulate,
+    bridging.ram,
+    bridging.fightingice,
     studying.study,
 ):
     app.command()(command)

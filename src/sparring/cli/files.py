@@ -52,11 +52,12 @@ def profile(
     output: Output,
     columns: Annotated[str | None, Option(metavar="A,B,...", help="The columns of a table with no header.")] = None,
     pattern: Annotated[str | None, Option(metavar="REGEX", help="For a text log: its named groups are columns.")] = None,
+    game: Annotated[str | None, Option(metavar="PROFILE", help="Keep this one's name and [emulator] table.")] = None,
     as_json: Json = False,
 ) -> None:
     """Draft a game's profile from its logs, and say what was guessed."""
     with Console() as console:
-        drafted = sparring.draft(paths, output, columns=columns.split(",") if columns else (), pattern=pattern, listener=console)
+        drafted = sparring.draft(paths, output, game=game, columns=columns.split(",") if columns else (), pattern=pattern, listener=console)
     if as_json:
         show_json({"file": output, **asdict(drafted)})
     else:

@@ -31,7 +31,7 @@ Role = Literal["guard_high", "guard_low", "jump_in", "back_dash", "throw", "proj
 """What the rival's tactics call a move, whatever the game does."""
 ROLES: tuple[Role, ...] = get_args(Role)
 RANGES = ("punching", "kicking", "jumping")
-Size = Literal["large", "small"]
+Size = Literal["large", "small", "tiny"]
 Topic = Literal["moves", "when", "what"]
 """Which move comes next; whether an intent starts on the next frame; and if so, which."""
 STANCES: tuple[Stance, ...] = get_args(Stance)

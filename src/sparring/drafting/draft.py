@@ -15,20 +15,20 @@ from sparring.drafting.evidence import gather_runs, states_of
 from sparring.drafting.grouping import group_states
 from sparring.drafting.judging import Verdict, judge
 from sparring.drafting.measuring import measure_world, values_of
+from sparring.profiles.standard import AMOUNTS
 from sparring.drafting.writing import Draft
 
-_AMOUNTS = ("x", "y", "health", "percent", "damage", "projectile_x", "projectile_y")
 _MOST_FIELDS = 24
 
 
 def draft_profile(
-    name: str, recordings: Sequence[Recording], layout: Layout | None, motion: Motion | None, spellings: Mapping[int, str]
+    name: str, recordings: Sequence[Recording], layout: Layout | None, motion: Motion | None, spellings: Mapping[int, str], buttons: list[str]
 ) -> Draft:
     world = measure_world(recordings)
     groups = group_states(states_of(fighter) for recording in recordings for fighter in recording.fighters)
     verdicts = [Verdict(*pair) for pair in zip(groups, gather_runs(recordings, groups, world.ground), strict=True)]
     pads = [f.inputs["pad"] for r in recordings for f in r.fighters if "pad" in f.inputs and f.inputs["pad"].any()]
-    buttons = [button for button, _ in (layout.inputs if layout else ()) if button not in (*WAYS, "pad")]
+    buttons = buttons or [button for button, _ in (layout.inputs if layout else ()) if button not in (*WAYS, "pad")]
     if pads and not buttons:
         count = (max(int(pad.max()) for pad in pads) // FIRST_BUTTON).bit_length()
         buttons = [f"button_{number + 1}" for number in range(min(count, MAX_BUTTONS))]
@@ -45,7 +45,7 @@ def _fields(recordings: Sequence[Recording]) -> dict[str, Unit]:
     names += ["projectiles", "projectile_x"] * any(r.projectiles and len(r.projectiles["row"]) for r in recordings)
     fields: dict[str, Unit] = {}
     for name in [name for name in names if name not in ("state", "character")][:_MOST_FIELDS]:
-        fields[name] = "amount" if name in _AMOUNTS or (values_of(recordings, name) % 1).any() else "count"
+        fields[name] = "amount" if name in AMOUNTS or (values_of(recordings, name) % 1).any() else "count"
     return fields
 
 

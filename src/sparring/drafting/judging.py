@@ -12,15 +12,11 @@ from sparring.core.layout import FIRST_MOTION, MOTIONS
 from sparring.core.profile import Kind, Stance
 from sparring.drafting.evidence import Run
 from sparring.drafting.grouping import Group
+from sparring.profiles.standard import RECIPES
 
 PAPERS_SHORT = 6
 _FEW = 3
 _DIGITS = {bits: digit for digit, bits in NUMPAD.items()}
-_RECIPES = {
-    "walk_forward": "6", "walk_back": "4", "crouch": "2", "guard": "4",
-    "dash_forward": "5 6 5 6 5", "dash_back": "5 4 5 4 5",
-    "jump_up": "8*5 5", "jump_forward": "9*5 5", "jump_back": "7*5 5",
-}  # fmt: skip
 
 
 @dataclass(eq=False)
@@ -66,9 +62,14 @@ def judge(verdicts: Sequence[Verdict], buttons: Sequence[str]) -> None:
             v.settle("hurt", "forced", "damaged", "health is lost as it begins or ends")
         elif len(v.runs) >= 2 and v.share(lambda run: run.is_mutual) >= 0.9:
             v.settle("clash", "forced", "normal", "both fighters begin it at once")
-    if not any(v.name == "stand" for v in verdicts) and (rest := [v for v in unsettled if not v.why]):
-        idle = max(rest, key=lambda v: len({run.before for run in v.runs}) * len(v.runs) * (1 if abs(v.speed) <= pace / 3 else 0.01))
-        idle.settle("stand", "passive", "normal", "fighters keep coming back to it")
+    for family in _families(verdicts):
+        if not any(v.name == "stand" for v in family) and (rest := [v for v in family if not v.why]):
+            idle = max(rest, key=lambda v: len({run.before for run in v.runs}) * len(v.runs) * (1 if abs(v.speed) <= pace / 3 else 0.01))
+            idle.settle("stand", "passive", "normal", "fighters keep coming back to it")
+    poses = _numbers(verdicts, lambda v: v.name == "pose") | {-1}
+    for v in unsettled:
+        if len(v.runs) >= _FEW and v.share(lambda run: run.after in poses) >= 0.95:
+            v.settle("pose", "forced", "invulnerable", "it comes only at the end of a round")
     for _ in range(3):
         forced = _numbers(verdicts, lambda v: v.stance in ("damaged", "invulnerable") and v.name != "pose")
         for v in unsettled:
@@ -81,7 +82,7 @@ def judge(verdicts: Sequence[Verdict], buttons: Sequence[str]) -> None:
             v.settle("projectile", "chosen", "attacking", "a projectile appears")
         elif v.group.branches:
             v.settle("start", "shared", "normal", "several moves come only out of it")
-        elif sum(run.hurts for run in v.runs) >= max(2, 0.15 * len(v.runs)):
+        elif sum(run.hurts for run in v.runs) >= max(2, 0.08 * len(v.runs)) and not v.is_held:
             v.settle("attack", "chosen", "attacking", "the opponent loses health during it")
     attacks = _numbers(verdicts, lambda v: v.stance == "attacking" or any(b.stance == "attacking" for b in _branches(v, verdicts)))
     for v in unsettled:
@@ -95,6 +96,18 @@ def judge(verdicts: Sequence[Verdict], buttons: Sequence[str]) -> None:
 
 def _numbers(verdicts: Sequence[Verdict], test: Callable[[Verdict], bool]) -> set[int]:
     return {number for number, verdict in enumerate(verdicts) if test(verdict)}
+
+
+def _families(verdicts: Sequence[Verdict]) -> list[list[Verdict]]:
+    """The moves that lead to one another: each character's, where they have states of their own."""
+    families = [{number} for number in range(len(verdicts))]
+    for number, verdict in enumerate(verdicts):
+        for other in {run.before for run in verdict.runs} - {-1}:
+            if families[other] is not families[number]:
+                joined = families[number] | families[other]
+                for member in joined:
+                    families[member] = joined
+    return [[verdicts[n] for n in sorted(family)] for number, family in enumerate(families) if number == min(family)]
 
 
 def _branches(verdict: Verdict, verdicts: Sequence[Verdict]) -> list[Verdict]:
@@ -133,14 +146,14 @@ def _short_limit(lengths: Sequence[int]) -> int:
     counts = np.convolve(np.bincount(lengths, minlength=16)[:16], [1, 2, 1], "same")
     if counts[1:PAPERS_SHORT].sum() < 4 * 10:
         return PAPERS_SHORT
-    return min(range(3, 11), key=lambda limit: (counts[limit] + counts[limit + 1]) * (1 + abs(limit - PAPERS_SHORT) / 4))
+    return min(range(4, 9), key=lambda limit: (counts[limit] + counts[limit + 1]) * (1 + abs(limit - PAPERS_SHORT) / 2))
 
 
 def _describe_inputs(v: Verdict, buttons: Sequence[str]) -> None:
     commands = Counter(filter(None, (_command(run.inputs, buttons) for run in v.runs)))
     with_inputs = sum(any(run.inputs) for run in v.runs)
-    if v.name in _RECIPES:
-        v.keys["recipe"] = _RECIPES[v.name]
+    if v.name in RECIPES:
+        v.keys["recipe"] = RECIPES[v.name]
     elif commands.total() >= max(2, with_inputs / 2):
         # A motion is part of the move only if it nearly always comes before it.
         motion, count = Counter(command[-3:] for command in commands.elements()).most_common(1)[0]

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from sparring.core.layout import Layout, Motion
 from sparring.core.profile import Unit
@@ -25,6 +26,7 @@ class Draft:
     """Of the states that the log gives by name."""
     buttons: Sequence[str]
     plays: bool
+    emulator: Mapping[str, Any] | None = None
 
 
 def profile_text(draft: Draft, notes: Iterable[str]) -> str:
@@ -102,78 +104,17 @@ def _moves(draft: Draft) -> Iterator[str]:
         yield f"{names[verdict.group]} = {_value(table)} # {counted(len(verdict.runs), 'time')}; {verdict.why}"
 
 
-def _features(draft: Draft) -> tuple[dict[str, object], dict[str, object], dict[str, int]]:
-    """Those for the base; the bands for habits; and the classic situation's widths."""
-    world, fields = draft.world, draft.fields
-    base: dict[str, object] = {
-        "character": "own.character",
-        "move": "own.move",
-        "move_age": "age(move)",
-        "last_move": "before(move, move)",
-        "last_move_length": "before(move_age, move)",
-        "last_decision": "own.decision",
-        "earlier_decision": "before(last_decision, own.decisions)",
-        "enemy_move": "opponent.move",
-        "enemy_move_age": "age(enemy_move)",
-        "enemy_last_move": "before(enemy_move, enemy_move)",
-    }
-    bands: dict[str, object] = {"move_id": "own.move_id", "enemy_stance": "opponent.stance", "move_time": "band(move_age, 2, 5, 10, 18, 30)"}
-    classic = {"move_id": 9, "enemy_stance": 3}
-
-    def edges(values: Iterable[float]) -> str:
-        return ", ".join(map(_number, values))
-
-    if world.walls and world.distances:
-        middle, half = sum(world.walls) / 2, (world.walls[1] - world.walls[0]) / 2
-        centred = f"{{}}.x - {_number(middle)}".replace("- -", "+ ")
-        base |= {
-            "distance": "abs(opponent.x - own.x)",
-            "room_behind": f"({centred.format('own')}) * sign(opponent.x - own.x)",
-            "speed": "change(own.x) * sign(opponent.x - own.x)",
-            "enemy_speed": "change(opponent.x) * sign(own.x - opponent.x)",
-        }
-        bands |= {
-            "range": f"band(distance, {edges(world.distances[1::3] or world.distances)})",
-            "distance_band": f"band(distance, {edges(world.distances)})",
-            "on_right": "own.x > opponent.x",
-            "cornered": f"abs({centred.format('own')}) > {_number(0.8 * half)}",
-            "enemy_cornered": f"abs({centred.format('opponent')}) > {_number(0.8 * half)}",
-        }
-        classic |= {"distance_band": 4, "on_right": 1, "cornered": 1, "enemy_cornered": 1}
-    if world.heights:
-        base |= {"height": "own.y", "rise": "change(own.y)", "enemy_height": "opponent.y"}
-        bands["height_band"], classic["height_band"] = f"band(abs(opponent.y - own.y), {edges(world.heights)})", 2
-    if "projectile_x" in fields and world.distances:
-        base["shot_distance"] = "abs(opponent.projectile_x - own.x) * opponent.projectiles"
-        bands["has_shot"], classic["has_shot"] = "own.projectiles > 0", 1
-    for name in fields.keys() - {"x", "y", "facing", "projectile_x"}:
-        base |= {f"own_{name}"[:40]: f"own.{name}", f"their_{name}"[:40]: f"opponent.{name}"}
-    return dict(sorted(base.items(), key=lambda item: item[0] if item[0].startswith(("own_", "their_")) else "")), bands, classic
-
-
 def _learning(draft: Draft) -> Iterator[str]:
-    base, bands, classic = _features(draft)
-    hands = {
-        "playing": "1",
-        "stick": "pad.stick",
-        "stick_age": "age(stick)",
-        "last_stick": "before(stick, stick)",
-        "last_press": "max(pad.press, before(pad.press, pad.press))",
-        "press_age": "age(pad.press)",
-        "stick_time": "band(stick_age, 5, 8, 12, 17, 23, 30, 42)",
-    }
-    ranged = [["range"]] * ("range" in bands)
-    habits = [[], ["move"], *ranged, ["enemy_stance"], ["move", "move_time"], ["last_decision"]]
-    yield from ("", "[features]", *_pairs(base | bands | (hands if draft.plays else {})))
-    yield from ("", "[learning]", *_pairs({"size": "small", "base": list(base), "habits": habits, "classic": classic}))
+    world = draft.world
+    sizes = {"walls": world.walls, "distances": world.distances, "heights": world.heights}
+    yield from ("", "# The usual features and learners, sized for this game. [features] and [learning] can add to them.")
+    yield from ("[standard]", *_pairs({key: value for key, value in sizes.items() if value}))
     if draft.plays:
-        table: dict[str, object] = {"buttons": draft.buttons or ["unused"], "active": "playing", "takes": ["stick", "move"], "ground": draft.world.ground}
-        if len(draft.world.distances) == 7:
-            table["ranges"] = draft.world.distances[1::2]
+        table: dict[str, object] = {"buttons": draft.buttons or ["unused"], "ground": world.ground}
+        if len(world.distances) == 7:
+            table["ranges"] = world.distances[1::2]
         yield from ("", "[play]", *_pairs(table))
-        seen = [*base, "stick", "stick_age", "last_stick", "last_press", "press_age"]
-        yield from ("", "[play.when]", *_pairs({"size": "small", "base": seen, "habits": [[], ["move"], ["stick", "stick_time"]]}))
-        what = {"size": "small", "base": seen, "habits": [[], ["move"], *ranged, ["stick"], []], "habit_prior": 2, "overall_prior": 0.25}
-        yield from ("", "[play.what]", *_pairs(what))
-    if "distance_band" in bands:
-        yield from ("", "[report]", 'distance = "distance_band"')
+    if draft.emulator:
+        ram = draft.emulator["ram"]
+        yield from ("", "[emulator]", *_pairs({k: v for k, v in draft.emulator.items() if k != "ram"}))
+        yield from ("", "[emulator.ram]", *(re.sub(r"(?<=[\[ ])[0-9]+(?=[,\]])", lambda n: hex(int(n[0])), line, count=len(ram[name]["address"])) for name, line in zip(ram, _pairs(ram), strict=True)))

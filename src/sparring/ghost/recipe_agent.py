@@ -5,6 +5,7 @@ whose recordings had no inputs.
 """
 
 from collections.abc import Sequence
+from typing import TypeAlias
 
 import numpy as np
 
@@ -17,7 +18,22 @@ from sparring.ghost.countering import Counterplay, Ledger
 from sparring.ghost.explaining import likeliest_panel, situation_panel
 from sparring.ghost.ghost import Ghost
 from sparring.ghost.performer import Hands
+from sparring.situations.scanner import DECISIONS
 from sparring.situations.watcher import Watcher, facing_of
+
+
+_RETRY = 6
+"""Frames before it asks again, if nothing came of asking."""
+_Snapshot: TypeAlias = tuple[int, Hands, int, int, Ledger, Ints]
+
+
+def pace_of(ghost: Ghost) -> int:
+    """The mean frames between its owner's decisions, or 0 for a ghost that does not wait.
+
+    The classic ghost looks for a case on every frame. A base always has an answer.
+    """
+    frames = sum(game.frames for game in ghost.games)
+    return min(frames // max(ghost.decisions, 1), 600) + 1 if ghost.base else 0
 
 
 class RecipeAgent:
@@ -28,32 +44,38 @@ class RecipeAgent:
         self._recipes = [move.recipe for move in profile.moves if move.kind == "chosen"]
         self._layout, self._cases = classic_layout(profile), ghost.cases.table()
         self._watcher = Watcher(profile, at_pad=False)
-        # The classic ghost looks for a case on every frame. A base always has an answer, so it is
-        # asked only as often as the owner decided.
-        frames = sum(game.frames for game in ghost.games)
-        self._pace = max(frames // max(ghost.decisions, 1), 1) if ghost.base else 1
+        self._pace = pace_of(ghost)
         self.frozen, self._counter = False, Counterplay(counter, profile)
         self.reset(0)
 
     def reset(self, seed: int) -> None:
         self._random, self._hands = Random(seed), Hands()
+        self._wait = self._decisions = 0
         self._watcher.reset()
         self._counter.reset()
 
-    def snapshot(self) -> tuple[int, Hands, Ledger, Ints]:
-        return self._random.state, self._hands, self._counter.ledger, self._watcher.snapshot()
+    def snapshot(self) -> _Snapshot:
+        watched, ledger = self._watcher.snapshot(), self._counter.ledger
+        return self._random.state, self._hands, self._wait, self._decisions, ledger, watched
 
-    def restore(self, snapshot: tuple[int, Hands, Ledger, Ints]) -> None:
-        self._random.state, self._hands, self._counter.ledger, watched = snapshot
+    def restore(self, snapshot: _Snapshot) -> None:
+        self._random.state, self._hands, self._wait, self._decisions, ledger, watched = snapshot
+        self._counter.ledger = ledger
         self._watcher.restore(watched)
 
     def act(self, frame: Frame) -> int:
         hands, is_learning = self._hands, self._counter.is_on and not self.frozen
         if is_learning:
             self._counter.watch(frame)
-        if self._watcher.see(frame).item(self._active) <= 0:
+        is_active = self._watcher.see(frame).item(self._active) > 0
+        decisions = self._watcher.watch.memory.own.item(DECISIONS)
+        if self._pace and decisions != self._decisions:
+            self._wait = self._random.next() % self._pace
+        self._wait, self._decisions = max(self._wait - 1, 0), decisions
+        if not is_active:
             hands = Hands()
-        elif not hands.queue and self._random.next() % self._pace == 0:
+        elif not (hands.queue or self._wait):
+            self._wait = _RETRY if self._pace else 0
             weights = self._weights()
             if any(weights):
                 move = self._random.choose(weights)

@@ -37,6 +37,11 @@ class ProfileError(Exception):
 
 
 def build_profile(source: ProfileFile) -> Profile:
+    learning = source.learning
+    if not source.moves or learning is None:
+        raise ProfileError("learning" if source.moves else "moves", "field required")
+    if source.emulator and source.play and list(source.emulator.buttons) != source.play.buttons:
+        raise ProfileError("emulator.buttons", "they must be those of [play], in their order")
     for name in source.fields.keys() & {*SCANNED, "stance", "move_id", "state", "character"}:
         raise ProfileError(f"fields.{name}", "this name is built in")
     fields: dict[str, Unit] = {"state": "code", "character": "code", **source.fields}
@@ -53,7 +58,6 @@ def build_profile(source: ProfileFile) -> Profile:
     )
     features = tuple(_features(source, compiler))
     feature_index = {feature.name: index for index, feature in enumerate(features)}
-    learning = source.learning
     classic = indexes("learning.classic", learning.classic, feature_index)
     return Profile(
         name=source.name,
@@ -95,6 +99,8 @@ def _plan(key: str, table: PlanTable, features: Sequence[Feature]) -> Plan:
 
 def _play(table: PlayTable, features: Sequence[Feature], resolution: int) -> Play:
     index = {feature.name: number for number, feature in enumerate(features)}
+    if not (table.active and table.takes and table.when and table.what):
+        raise ProfileError("play", "it needs active, takes, when and what, or else [standard]")
     ranges = None
     if table.ranges:
         punching, kicking, jumping = (round(length * resolution) for length in table.ranges)

@@ -15,6 +15,7 @@ from sparring.core.files import MEGABYTE, AnyPath, read_bytes
 from sparring.core.profile import Profile
 from sparring.core.text import decode, fold
 from sparring.profiles.building import ProfileError, build_profile
+from sparring.profiles.standard import completed
 from sparring.profiles.schema import FORMAT, ProfileFile
 
 Part = TypeVar("Part")
@@ -80,6 +81,10 @@ def _parse(content: bytes, file: AnyPath, build: Callable[[ProfileFile], Part]) 
         detail = f"profile format {version}; this Sparring reads up to {FORMAT}: upgrade it"
         raise FileError(file, "made for a newer Sparring", detail)
     try:
+        # What [standard] supplies may be missing at first, so only its own inputs are checked.
+        if "standard" in document:
+            own = {key: table for key, table in document.items() if key != "learning"}
+            document = completed(ProfileFile.model_validate(own), document)
         return build(ProfileFile.model_validate(document))
     except ValidationError as error:
         key, problem = first_problem(error)

@@ -94,12 +94,12 @@ class PlayTable(_Table):
     buttons: list[Identifier] = Field(min_length=1, max_length=MAX_BUTTONS)
     delay: int = Field(10, ge=0, le=60)
     short: int = Field(5, ge=0, le=12)
-    active: Identifier
-    takes: list[Identifier] = Field(min_length=1, max_length=8)
+    active: Identifier | None = None
+    takes: list[Identifier] = Field([], max_length=8)
     ranges: list[Length] | None = Field(None, min_length=3, max_length=3)
     ground: Length = 0
-    when: PlanTable
-    what: PlanTable
+    when: PlanTable | None = None
+    what: PlanTable | None = None
 
 
 Features = dict[Identifier, Annotated[FeatureTable, BeforeValidator(_feature)]]
@@ -127,7 +127,7 @@ class ReportTable(_Table):
 
 
 def _listed(value: Any) -> Any:
-    return [value] if isinstance(value, str) else value
+    return value if isinstance(value, list) else [value]
 
 
 Columns = Annotated[list[Text], BeforeValidator(_listed), Field(min_length=1, max_length=8)]
@@ -155,6 +155,31 @@ class MotionTable(_Table):
     presses: bool = False
 
 
+class StandardTable(_Table):
+    walls: Annotated[list[float], Field(min_length=2, max_length=2)] | None = None
+    distances: list[float] = Field(default=[], max_length=15)
+    heights: list[float] = Field(default=[], max_length=3)
+
+
+class RamTable(_Table):
+    address: Annotated[list[Annotated[int, Field(ge=0, lt=2**32)]], BeforeValidator(_listed), Field(min_length=1, max_length=2)]
+    width: Literal[1, 2, 4] = 1
+    signed: bool = False
+    order: Literal["little", "big"] = "little"
+    scale: float = 1
+    offset: float = 0
+
+
+class ConditionTable(RamTable):
+    between: list[float] = Field(min_length=2, max_length=2)
+
+
+class EmulatorTable(_Table):
+    buttons: dict[Identifier, Name] = Field(min_length=1, max_length=MAX_BUTTONS)
+    fighting: list[ConditionTable] = Field(default=[], max_length=8)
+    ram: dict[Identifier, RamTable] = Field(min_length=1, max_length=32)
+
+
 class ProfileFile(_Table):
     format: int = Field(FORMAT, ge=1)
     name: Name
@@ -164,11 +189,13 @@ class ProfileFile(_Table):
     short: Frames = 0
     held_items: list[Int32] = []
     fields: dict[Identifier, Unit] = Field({}, max_length=60)
-    moves: dict[Name, MoveTable] = Field(min_length=1, max_length=MAX_MOVES - 1)
+    moves: dict[Name, MoveTable] = Field({}, max_length=MAX_MOVES - 1)
     characters: dict[Name, CharacterTable] = {}
     stages: dict[Name, dict[Identifier, float]] = {}
-    features: Features = Field(max_length=MAX_FEATURES)
-    learning: LearningTable
+    features: Features = Field({}, max_length=MAX_FEATURES)
+    learning: LearningTable | None = None
+    standard: StandardTable | None = None
+    emulator: EmulatorTable | None = None
     play: PlayTable | None = None
     log: LogTable | None = None
     motion: MotionTable | None = None

@@ -56,6 +56,10 @@ class Controls:
                 pad |= _BITS[control] if control else 0
         return pad
 
+    def holds(self, key: str, button: str) -> bool:
+        """By a key's own name, or a pad's button's."""
+        return any(name == (key if device == KEYBOARD else button) for device, name in self._down | self._tapped if device != TYPED)
+
     def command(self, switch: Switch) -> str:
         """What a press means in a menu, if anything."""
         if switch.device == TYPED:

@@ -49,6 +49,13 @@ _SCHOOLS: dict[Size, _School] = {
         hidden=0.04,
         most_steps=4000,
     ),
+    "tiny": _School(
+        4,
+        Recipe((96, 48), (0.45, 0.1), row_decay=0.7, decay=0.14, rate=6e-3, epochs=24),
+        Recipe((96, 48), (0.0, 0.0), row_decay=0.1, decay=0.02, rate=6e-3, epochs=24),
+        hidden=0.15,
+        most_steps=4000,
+    ),
 }
 _QUANTILES = 24
 _GAMES_A_PLAYER = 12

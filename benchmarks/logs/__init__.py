@@ -1,0 +1,1 @@
+"""Measurements of reading logs and drafting profiles."""

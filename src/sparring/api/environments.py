@@ -1,0 +1,26 @@
+"""Alpha Fighter as standard environments. They need the `rl` extra."""
+
+from typing import TYPE_CHECKING
+
+from sparring.agents.naming import AgentLike, make_contender
+from sparring.core.extras import needing
+
+if TYPE_CHECKING:
+    from sparring.bridges.environments import AlphaEnv, AlphaParallelEnv
+
+
+def parallel_env(first: str = "kite", second: str = "anvil") -> "AlphaParallelEnv":
+    """A PettingZoo parallel environment, between these two characters."""
+    with needing("rl"):
+        from sparring.bridges.environments import AlphaParallelEnv
+    return AlphaParallelEnv(first, second)
+
+
+def gym_env(opponent: AgentLike = "persona:rushdown", character: str = "kite", *, frozen: bool = True) -> "AlphaEnv":
+    """A Gymnasium environment against any agent. One that is not frozen makes episodes differ."""
+    with needing("rl"):
+        from sparring.bridges.environments import AlphaEnv
+    contender = make_contender(opponent)
+    if frozen:
+        contender.freeze()
+    return AlphaEnv(contender, character)

@@ -1,0 +1,1 @@
+"""The ghost paper's testbed, AI-TEM, on stable-retro."""

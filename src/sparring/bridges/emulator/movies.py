@@ -1,0 +1,50 @@
+"""Movies in the .bk2 format: a save state, and then each frame's buttons."""
+
+import tempfile
+import zipfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import stable_retro as retro
+
+from sparring.bridges.emulator.console import MAX_STATE, Console
+from sparring.core.errors import FileError
+from sparring.core.files import AnyPath, replacing, too_large, unreadable
+
+
+def write_movie(console: Console, state: bytes, frames: Sequence[Sequence[int]], path: AnyPath) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        draft = Path(folder, "movie.bk2")
+        movie = retro.Movie(str(draft), True, console.pads)
+        movie.configure(console.name, console.core)
+        movie.set_state(state)
+        for keys in frames:
+            for pad, held in enumerate(keys[: console.pads]):
+                for button in range(len(console.buttons)):
+                    movie.set_key(button, bool(held >> button & 1), pad)
+            movie.step()
+        movie.close()
+        with replacing(path) as file:
+            file.write(draft.read_bytes())
+
+
+def play_movie(console: Console, path: AnyPath) -> Iterator[list[int]]:
+    """Put the console where the movie begins, and give each frame's keys."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(member.file_size for member in archive.infolist()) > 4 * MAX_STATE:
+                raise too_large(path, 4 * MAX_STATE)
+            if "Input Log.txt" not in archive.namelist() or archive.testzip():
+                raise FileError(path, "not a movie", "it has no input log, or is damaged")
+        movie = retro.Movie(str(path))
+    except OSError as error:
+        raise unreadable(path, error) from error
+    except (zipfile.BadZipFile, RuntimeError) as error:
+        raise FileError(path, "not a movie", str(error)) from error
+    if state := movie.get_state():
+        console.restore(state, path)
+    while movie.step():
+        yield [
+            sum(movie.get_key(button, pad) << button for button in range(len(console.buttons)))
+            for pad in range(min(movie.players, console.pads))
+        ]

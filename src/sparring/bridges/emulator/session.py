@@ -1,0 +1,55 @@
+"""Agents on a console's pads."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from sparring.bridges.emulator.console import Console
+from sparring.bridges.emulator.wiring import Wiring
+from sparring.bridges.tape import Tape
+from sparring.core.agent import Agent
+from sparring.core.layout import Motion
+from sparring.core.random import Random
+from sparring.core.recording import Fighter, Frame
+from sparring.formats.motion import Tracker
+
+_PRESENT = np.ones(1, bool)
+
+
+class Session:
+    def __init__(self, console: Console, wiring: Wiring, agents: Sequence[Agent | None], motion: Motion | None, seed: int) -> None:
+        self.console, self.wiring, self.tape = console, wiring, Tape()
+        self.start, self.keys = console.core.get_state(), list[Sequence[int]]()
+        self._agents, self._motion, self._random = agents, motion, Random(seed)
+        self._seen: list[dict[str, float]] | None = None
+        self._trackers: list[Tracker] = []
+
+    def step(self, keys: Sequence[int] = ()) -> None:
+        """One frame. A pad with no agent has `keys`, and what is recorded is what they led to."""
+        held = [*keys, 0, 0][: self.console.pads]
+        for pad, agent in enumerate(self._agents):
+            if agent and self._seen:
+                frame = Frame(len(self.keys), dict(enumerate(self._seen, 1)), pad + 1)
+                held[pad] = self.wiring.keys([agent.act(frame)])[0]
+        self.console.step(held)
+        self.keys.append(held)
+        fighters, pads = self.wiring.fighters(), self.wiring.pads(held)
+        self.tape.add(len(self.keys), fighters, pads)
+        was_on = bool(self._seen and self._seen[0]["fighting"])
+        if fighters[0]["fighting"] and not was_on:
+            self._trackers = [Tracker(self._motion), Tracker(self._motion)]
+            for agent in filter(None, self._agents):
+                agent.reset(self._random.next())
+        # An agent sees one frame past the end of a round, so that it knows the round is over.
+        self._seen = self._completed(fighters, pads) if fighters[0]["fighting"] or was_on else None
+
+    def _completed(self, fighters: list[dict[str, float]], pads: Sequence[int]) -> list[dict[str, float]]:
+        """As reading the log would complete them."""
+        if not any(self._agents) or (self._motion is None and "facing" in fighters[0]):
+            return fighters
+        rows = [
+            Fighter(0, _PRESENT, {name: np.array([value]) for name, value in fighter.items()}, {"pad": np.array([pad])})
+            for fighter, pad in zip(fighters, pads, strict=True)
+        ]
+        whole = (tracker.complete(rows[side], rows[1 - side]) for side, tracker in enumerate(self._trackers))
+        return [{name: column.item() for name, column in row.columns.items()} for row in whole]

@@ -1,0 +1,129 @@
+"""An agent in FightingICE, through the messages of pyftg."""
+
+import socket
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from google.protobuf.message import DecodeError
+from pyftg.protoc import enum_pb2, message_pb2, service_pb2
+
+from sparring.bridges.tape import Tape
+from sparring.core.agent import FIRST_BUTTON, Agent
+from sparring.core.errors import SparringError
+from sparring.core.random import Random
+from sparring.core.recording import Frame
+
+OUR_NAME = "Sparring"
+_JOIN, _RUN_GAME, _MESSAGE = b"\x01", b"\x02", b"\x01"
+_KEYS = {"L": 1, "R": 2, "U": 4, "D": 8, **{key: FIRST_BUTTON << n for n, key in enumerate("ABC")}}
+_PATIENCE_SECONDS = 120
+_LONGEST_MESSAGE = 2**24
+
+
+class LostConnectionError(SparringError):
+    pass
+
+
+@dataclass(frozen=True)
+class Entry:
+    address: tuple[str, int]
+    port: int
+    opponent: str
+    characters: Sequence[str]
+    games: int
+
+
+def compete(entry: Entry, agent: Agent, seed: int, tape: Tape, on_round: Callable[[], None]) -> None:
+    """The agent gets the game's late view, which is the only one that competition allows."""
+    players = [OUR_NAME, entry.opponent][:: 3 - 2 * entry.port]
+    request = service_pb2.RunGameRequest(
+        character_1=entry.characters[0], character_2=entry.characters[1],
+        player_1=players[0], player_2=players[1], game_number=entry.games,
+    )  # fmt: skip
+    with _connect(entry.address) as referee:
+        try:
+            _send(referee, request, _RUN_GAME)
+            answer = service_pb2.RunGameResponse.FromString(_receive(referee))
+            if answer.status_code != enum_pb2.SUCCESS:
+                raise SparringError(f"FightingICE refused the game: {answer.response_message[:200]}")
+            with _connect(entry.address) as link:
+                _send(link, service_pb2.InitializeRequest(player_number=entry.port == 1, player_name=OUR_NAME), _JOIN)
+                _play(link, entry, agent, Random(seed), tape, on_round)
+        except (OSError, DecodeError) as error:
+            raise LostConnectionError(f"the connection to FightingICE was lost ({error})") from error
+
+
+def _play(link: socket.socket, entry: Entry, agent: Agent, random: Random, tape: Tape, on_round: Callable[[], None]) -> None:
+    games, seen = 0, None
+    agent.reset(random.next())
+    while games < entry.games:
+        if _exactly(link, 1) != _MESSAGE:
+            raise ConnectionError("the game closed it")
+        state = service_pb2.PlayerGameState.FromString(_receive(link))
+        if state.state_flag == enum_pb2.PROCESSING:
+            pad = 0
+            if not state.frame_data.empty_flag and len(state.frame_data.character_data) == 2:
+                seen = Frame(state.frame_data.current_frame_number, dict(enumerate(_fighters(state.frame_data), 1)), entry.port)
+                tape.add(seen.number, list(seen.fighters.values()))
+                pad = agent.act(seen)
+            _send(link, message_pb2.GrpcKey(**{key: bool(pad & bit) for key, bit in _KEYS.items()}))
+        elif state.state_flag in (enum_pb2.ROUND_END, enum_pb2.GAME_END):
+            games += state.state_flag == enum_pb2.GAME_END
+            if seen:
+                over = Frame(seen.number + 1, {port: {**f, "fighting": 0} for port, f in seen.fighters.items()}, entry.port)
+                tape.add(over.number, list(over.fighters.values()))
+                agent.act(over)
+                agent.reset(random.next())
+                on_round()
+            seen = None
+
+
+def _fighters(frame: Any) -> list[dict[str, float]]:
+    found = []
+    for side, fighter in enumerate(frame.character_data):
+        areas = [shot.current_hit_area for shot in frame.projectile_data if shot.player_number == (side == 0)]
+        found.append({
+            "state": fighter.action,
+            "x": (fighter.left + fighter.right) // 2,
+            "y": fighter.bottom,
+            "health": fighter.hp,
+            "facing": 1 if fighter.front else -1,
+            "energy": fighter.energy,
+            "posture": fighter.state,
+            "remaining": fighter.remaining_frame,
+            "projectiles": len(areas),
+            "projectile_x": (areas[0].left + areas[0].right) // 2 if areas else 0,
+            "fighting": 1,
+        })  # fmt: skip
+    return found
+
+
+def _connect(address: tuple[str, int]) -> socket.socket:
+    try:
+        link = socket.create_connection(address, _PATIENCE_SECONDS)
+    except (OSError, OverflowError, UnicodeError) as error:
+        raise SparringError(f"FightingICE does not answer at {address[0]}:{address[1]} ({error}); start it with --pyftg-mode") from error
+    link.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+    return link
+
+
+def _send(link: socket.socket, message: Any, purpose: bytes = b"") -> None:
+    body = message.SerializeToString()
+    link.sendall(purpose + len(body).to_bytes(4, "little") + body)
+
+
+def _receive(link: socket.socket) -> bytes:
+    size = int.from_bytes(_exactly(link, 4), "little")
+    if size > _LONGEST_MESSAGE:
+        raise ConnectionError("what answers is not FightingICE")
+    return _exactly(link, size)
+
+
+def _exactly(link: socket.socket, size: int) -> bytes:
+    data = bytearray()
+    while len(data) < size:
+        if not (part := link.recv(size - len(data))):
+            raise ConnectionError("the game closed it")
+        data += part
+    return bytes(data)
