@@ -14,7 +14,7 @@ __all__ = [  # noqa: F405
     "Agent", "AlphaFighter", "Base", "Decision", "Evaluation", "Fighter", "FileError", "Frame",
     "Ghost", "Likeness", "Listener", "Match", "Player", "Random", "Recording", "Score", "Series",
     "SparringError", "SparringWarning",
-    "agent", "convert", "decisions", "demo", "draft", "emulate", "fightingice", "gym_env", "parallel_env", "search_ram",
+    "agent", "convert", "decisions", "demo", "draft", "emulate", "export", "fightingice", "gym_env", "parallel_env", "search_ram",
     "evaluate", "fight", "identify", "inspect", "learn", "likeness",
     "load_base",
     "load_ghost", "make_rival", "merge", "play", "players", "read", "recordings", "register_step",

@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import TypeAlias
 
+from sparring.agents.library import GHOST_BESIDE, SUFFIXES, LibraryAgent
 from sparring.alpha.game import NAME
 from sparring.alpha.personas import Persona, styles
 from sparring.alpha.roster import CHARACTERS, character_id
@@ -98,13 +99,15 @@ def make_contender(who: AgentLike, setup: Setup = _USUAL) -> Contender:
         contender = replace(_own_agent(rival), file=text)
     elif is_of_kind(text, "ghost") or is_saved_model(text):
         contender = ghost_contender(load_ghost(text), text, setup)
+    elif Path(text).suffix.lower() in SUFFIXES:
+        contender = _library_contender(Path(text), setup)
     elif name.isidentifier() and all(part.isidentifier() for part in kind.split(".")):
         contender = _own_agent(_construct(kind, name))
     elif fold(text) == YOU:
         raise SparringError("a person needs the window: use `sparring play`")
     else:
         hint = suggestion(f"persona:{text}", (f"persona:{name}" for name in styles()))
-        raise SparringError(f"{text!r} is not rival, persona:NAME, a .ghost or .rival file, or module:Class{hint}")
+        raise SparringError(f"{text!r} is not rival, persona:NAME, a .ghost or .rival file, a shared library, or module:Class{hint}")
     return replace(contender, character=character) if character else contender
 
 
@@ -143,6 +146,14 @@ def ghost_agent(ghost: Ghost, counter: float = 0) -> IntentAgent | RecipeAgent:
     """A ghost of a player whose inputs were never recorded has only its moves to play from."""
     knows_inputs = ghost.takes and (len(ghost.takes.lots) or not ghost.decisions)
     return IntentAgent(ghost, counter) if knows_inputs else RecipeAgent(ghost, counter)
+
+
+def _library_contender(library: Path, setup: Setup) -> Contender:
+    beside = library.with_name(GHOST_BESIDE)
+    if not read_head(beside):
+        return _own_agent(LibraryAgent(library, None, setup.game))
+    ghost = load_ghost(beside)
+    return replace(ghost_contender(ghost, str(beside), setup), agent=LibraryAgent(library, beside, ghost.profile))
 
 
 def _own_agent(agent: Agent) -> Contender:

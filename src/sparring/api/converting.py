@@ -16,6 +16,7 @@ from sparring.formats.table import column_names, table_rows
 from sparring.ghost.classic import Cases
 from sparring.ghost.ghost import Ghost
 from sparring.ghost.habits import MAX_DECISIONS
+from sparring.ghost.patching import patched
 from sparring.ghost.storage import is_saved_model, load_ghost, save
 from sparring.profiles.loading import load_profile
 
@@ -39,7 +40,7 @@ def convert(
     | One recording | `.txt`, `.log` | The paper's battle log |
     | A ghost | `.txt`, `.cases` | The paper's case file |
     | A case file, and `game` | `.ghost` | A classic ghost |
-    | A ghost | `.ghost` | A copy, without its owner's names if `anonymous` |
+    | A ghost | `.ghost` | A copy, without its owner's names if `anonymous`, and matched to `game` |
     """
     check_writable(output)
     if same_file(path, output):
@@ -53,6 +54,8 @@ def convert(
         _write_table(path, output, game, workers, listener)
     elif suffix == ".ghost":
         ghost = load_ghost(path) if is_saved_model(path) else _read_cases(path, game)
+        if game is not None and is_saved_model(path):
+            ghost = patched(ghost, load_profile(game), listener or Listener())
         save(ghost, output, anonymous=anonymous)
     elif suffix not in _TEXT:
         raise SparringError(f"{output}: the name must end in .csv, .ghost, {', '.join(_TEXT)}")

@@ -50,3 +50,4 @@ from sparring.api.emulating import search_ram as search_ram
 from sparring.api.competing import fightingice as fightingice
 from sparring.api.environments import gym_env as gym_env
 from sparring.api.environments import parallel_env as parallel_env
+from sparring.api.exporting import export as export

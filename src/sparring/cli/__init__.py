@@ -36,6 +36,7 @@ for command in (
     learning.base,
     files.convert,
     files.profile,
+    files.export,
     bridging.emulate,
     bridging.ram,
     bridging.fightingice,

@@ -64,6 +64,21 @@ def profile(
         show(f"Wrote {output}", *(f"  {line}" for line in (*drafted.guesses, *drafted.doubts)))
 
 
+def export(
+    ghost: Annotated[str, Argument(metavar="FILE", help="A ghost, or a base for a game that learns its own.")],
+    output: Annotated[str, Option("--output", "-o", metavar="DIR", help="The folder to write.")],
+    game: Annotated[str | None, Option(metavar="PROFILE", help="After a patch: match its moves by name.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Write a ghost as one flat file, with the C runtime and an example."""
+    with Console() as console:
+        sparring.export(ghost, output, game=game, listener=console)
+    if as_json:
+        show_json({"folder": output})
+    else:
+        show(f"Wrote {output}. There, `make run` builds and runs the example.")
+
+
 def convert(
     path: Annotated[str, Argument(metavar="PATH", help="Recordings, a ghost or a case file.")],
     output: Output,

@@ -196,6 +196,11 @@ class Profile(Plan):
         """What a player can set out to do: hold the stick, fumble a press, or make a move."""
         return (*HOLDS, FUMBLE, *(move.name for move in self.moves if move.is_commanded))
 
+    @cached_property
+    def available(self) -> frozenset[str]:
+        """The moves that have states. After a patch, some that a ghost knows may have none."""
+        return frozenset(self.moves[row[3]].name for row in self.states)
+
     @property
     def questions(self) -> dict[Topic, Question]:
         found: dict[Topic, Question] = {"moves": Question(self, self.choices, self.features)}

@@ -8,7 +8,7 @@ import numpy as np
 
 from sparring.core.agent import STICK, Panel
 from sparring.core.compiled import Flags, Ints, bound, compiled
-from sparring.core.profile import FUMBLE, HOLDS
+from sparring.core.profile import FUMBLE, HOLDS, Profile
 from sparring.core.random import Random
 from sparring.core.recording import Frame
 from sparring.ghost.bands import Bands
@@ -28,6 +28,11 @@ _DRAW_BITS = 24
 _WAIT, _START, _OBEYED, _STRUCK, _IDLE = 0, 1, 2, 4, 8
 _PATIENCE = 14
 """A take is named by the move that it caused, so nothing that its owner pressed next undid it."""
+
+
+def verdicts_of(profile: Profile) -> Ints:
+    """What the beginning of each move means for the hands."""
+    return np.array([_STRUCK if m.stance == "damaged" else _OBEYED if m.is_commanded else _WAIT for m in profile.moves])
 
 
 class Opinion(NamedTuple):
@@ -64,12 +69,7 @@ class Mind:
         )
         playable = [label in repertoire for label in range(len(ghost.profile.intents))]
         when, what = Opinion.of(ghost.habits["when"]), Opinion.of(ghost.habits["what"])
-        # What the beginning of each move means for the hands.
-        verdicts = [
-            _STRUCK if move.stance == "damaged" else _OBEYED if move.is_commanded else _WAIT
-            for move in profile.moves
-        ]
-        consider = bound(_consider, watch, when, np.array(verdicts), profile.play.active, numbers=2)
+        consider = bound(_consider, watch, when, verdicts_of(profile), profile.play.active, numbers=2)
         own = ghost.takes.rows[:, LABEL] if ghost.takes else []
         # A fumble may come out as any move.
         is_owners = np.isin(np.arange(len(playable)), own) & (np.array(profile.intents) != FUMBLE)

@@ -10,8 +10,8 @@ from sparring.core.compiled import Ints, compiled
 BIT = 256
 LIKELIEST = 2**24
 """The weight of the move with the top score."""
-_POWERS = np.array([round(LIKELIEST * 2 ** (-step / BIT)) for step in range(BIT)], np.int64)
-_LOGARITHMS = np.rint(BIT * np.log2(1 + (np.arange(1024) + 0.5) / 1024)).astype(np.int64)
+POWERS = np.array([round(LIKELIEST * 2 ** (-step / BIT)) for step in range(BIT)], np.int64)
+LOGARITHMS = np.rint(BIT * np.log2(1 + (np.arange(1024) + 0.5) / 1024)).astype(np.int64)
 
 
 @compiled
@@ -22,7 +22,7 @@ def score_of(value: int) -> int:
         if value >> (whole + shift):
             whole += shift
     leading = value >> (whole - 10) if whole >= 10 else value << (10 - whole)
-    return whole * BIT + int(_LOGARITHMS[leading & 1023])
+    return whole * BIT + int(LOGARITHMS[leading & 1023])
 
 
 @compiled
@@ -32,7 +32,7 @@ def weigh(scores: Ints, weights: Ints) -> int:
     total = 0
     for move in range(len(scores)):
         below = min(top - scores[move], 24 * BIT)
-        weights[move] = max(_POWERS[below % BIT] >> (below // BIT), 1)
+        weights[move] = max(POWERS[below % BIT] >> (below // BIT), 1)
         total += weights[move]
     return total
 

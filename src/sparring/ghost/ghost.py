@@ -82,6 +82,7 @@ class Ghost:
         """Draw a move. A classic ghost with no case gives None: it carries on as it was."""
         row = self._row(situation)
         weights = (self.cases.ratios(row) if self.base is None else self.weights(row))[0]
+        weights = weights * [move in self.profile.available for move in self.profile.choices]
         return self.profile.choices[random.choose(weights.tolist())] if weights.any() else None
 
     def weights(self, situations: Ints) -> Ints:

@@ -44,6 +44,7 @@ class RecipeAgent:
         self._recipes = [move.recipe for move in profile.moves if move.kind == "chosen"]
         self._layout, self._cases = classic_layout(profile), ghost.cases.table()
         self._watcher = Watcher(profile, at_pad=False)
+        self._available = np.array([move in profile.available for move in profile.choices])
         self._pace = pace_of(ghost)
         self.frozen, self._counter = False, Counterplay(counter, profile)
         self.reset(0)
@@ -100,4 +101,4 @@ class RecipeAgent:
             weights = np.array([ratios.get(move, 0) for move in range(len(self._recipes))])
         else:
             return [0] * len(self._recipes)
-        return self._counter.tilt(weights, situation, self._ghost.cases.move_counts > 0)
+        return self._counter.tilt(weights * self._available, situation, self._ghost.cases.move_counts > 0)

@@ -1,5 +1,6 @@
 """Ghosts and bases as files. All that a file holds is checked before compiled code sees it."""
 
+import json
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Any
@@ -8,11 +9,13 @@ import numpy as np
 from pydantic import Field
 
 from sparring.core.compiled import Ints
-from sparring.core.container import MAGIC, Container, check_replaceable, damaged, read_container, write_container
+from sparring.core.container import MAGIC, MAX_HEADER, MAX_UNPACKED, Container, check_replaceable, damaged, read_container, write_container
 from sparring.core.errors import FileError, SparringError
 from sparring.core.files import AnyPath, check_writable, read_head
 from sparring.core.profile import Profile, Question, Topic
 from sparring.core.program import Frozen
+from sparring.core.files import read_bytes
+from sparring.ghost import flat
 from sparring.ghost.bands import Bands
 from sparring.ghost.base import Base, Predictor
 from sparring.ghost.classic import Cases
@@ -73,10 +76,33 @@ def save(model: Ghost | Base, path: AnyPath, *, anonymous: bool = False) -> None
 
 
 def is_saved_model(path: AnyPath) -> bool:
-    return read_head(path).startswith(tuple(MAGIC + kind.encode() for kind in VERSIONS))
+    return read_head(path).startswith(tuple(MAGIC + kind.encode() for kind in (*VERSIONS, flat.KIND)))
+
+
+def flat_bytes(ghost: Ghost) -> bytes:
+    facts = ghost.base and _base_facts(ghost.base)
+    header = _GhostHeader(profile=ghost.profile, base=facts, player=(), character=ghost.character, games=())
+    return flat.pack_flat(ghost, header.model_dump_json().encode())
+
+
+def _is_flat(path: AnyPath) -> bool:
+    return read_head(path).startswith(MAGIC + flat.KIND.encode())
+
+
+def _load_flat(path: AnyPath) -> Ghost:
+    sections = flat.unpack_flat(read_bytes(path, MAX_UNPACKED), path)
+    try:
+        fixed = _GhostHeader.model_validate_json(sections["header"][:MAX_HEADER].tobytes())
+        learned, arrays = flat.as_stored(sections, fixed.profile)
+    except ValueError as error:
+        raise damaged(path, error) from error
+    header = json.dumps(fixed.model_dump(mode="json") | learned).encode()
+    return _ghost_from(path, Container("ghost", VERSIONS["ghost"], header, arrays))
 
 
 def load_ghost(path: AnyPath) -> Ghost:
+    if _is_flat(path):
+        return _load_flat(path)
     return _ghost_from(path, read_container(path, {"ghost": VERSIONS["ghost"]}))
 
 
@@ -85,6 +111,8 @@ def load_base(path: AnyPath) -> Base:
 
 
 def load_either(path: AnyPath) -> Ghost | Base:
+    if _is_flat(path):
+        return _load_flat(path)
     container = read_container(path, VERSIONS)
     return (_base_from if container.kind == "base" else _ghost_from)(path, container)
 
@@ -99,15 +127,11 @@ def _named(prefix: str, parts: Bands | Layer | Tally | Takes) -> Iterator[tuple[
     return ((f"{prefix}.{name}", array) for name, array in parts._asdict().items())
 
 
-def _prefix(topic: Topic) -> str:
-    return "" if topic == "moves" else f"{topic}."
-
-
 def _base_arrays(base: Base) -> Iterator[tuple[str, Ints]]:
     for topic, predictor in base.predictors.items():
-        yield from _named(f"{_prefix(topic)}bands", predictor.bands)
+        yield from _named(f"{flat.PREFIXES[topic]}bands", predictor.bands)
         for depth, layer in enumerate(predictor.network.layers):
-            yield from _named(f"{_prefix(topic)}layer{depth}", layer)
+            yield from _named(f"{flat.PREFIXES[topic]}layer{depth}", layer)
     if base.takes:
         yield from _named("base_takes", base.takes)
 
@@ -117,8 +141,8 @@ def _ghost_arrays(ghost: Ghost) -> Iterator[tuple[str, Ints]]:
     if ghost.base:
         yield from _base_arrays(ghost.base)
     for topic, habits in ghost.habits.items():
-        yield from _named(f"{_prefix(topic)}observed", habits.observed)
-        yield from _named(f"{_prefix(topic)}expected", habits.expected)
+        yield from _named(f"{flat.PREFIXES[topic]}observed", habits.observed)
+        yield from _named(f"{flat.PREFIXES[topic]}expected", habits.expected)
     if ghost.takes:
         yield from _named("takes", ghost.takes)
 
@@ -140,7 +164,7 @@ def _ghost_from(path: AnyPath, container: Container) -> Ghost:
         base = _base(header.profile, header.base, arrays) if header.base else None
         habits = {}
         for topic, predictor in base.predictors.items() if base else ():
-            counts = (_tally(arrays, _prefix(topic) + name) for name in ("observed", "expected"))
+            counts = (_tally(arrays, flat.PREFIXES[topic] + name) for name in ("observed", "expected"))
             habits[topic] = Habits(predictor, *counts)
             habits[topic].check()
         takes = _takes(header.profile, arrays, "takes") if base and base.takes else None
@@ -156,7 +180,7 @@ def _base(profile: Profile, facts: _BaseFacts, arrays: Mapping[str, Ints]) -> Ba
     if facts.plays and not profile.play:
         raise ValueError("its base plays, but its profile does not say how")
     predictors = {
-        topic: _predictor(question, facts.layers, arrays, _prefix(topic))
+        topic: _predictor(question, facts.layers, arrays, flat.PREFIXES[topic])
         for topic, question in profile.questions.items()
         if topic == "moves" or facts.plays
     }

@@ -154,11 +154,14 @@ class Comparison:
 def compare(
     guide: Guide, first: Sequence[Conduct], second: Sequence[Conduct], opponents: Sequence[Sequence[Conduct]] = ()
 ) -> Likeness:
-    """Where the profile has no scale, each side's `opponents` stand for strangers."""
+    """Where the profile has no scale, each side's `opponents` stand for strangers.
+
+    The further of the two counts, as one side may have been playing the other.
+    """
     if guide.stranger:
         return Comparison(first, second).likeness(guide, guide.stranger, f"typical players of {guide.profile.name}")
     apart = [Comparison(own, theirs).distances() for own, theirs in zip((first, second), opponents, strict=True)]
-    stranger = {name: (apart[0][name] + apart[1][name]) / 2 for name in apart[0].keys() & apart[1].keys()}
+    stranger = {name: max(apart[0][name], apart[1][name]) for name in apart[0].keys() & apart[1].keys()}
     return Comparison(first, second).likeness(guide, stranger, "their opponents in these recordings")
 
 

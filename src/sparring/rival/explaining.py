@@ -23,8 +23,11 @@ def explain(mind: Mind, senses: Senses, models: Models) -> list[Panel]:
         for name in senses.attacks
     ]
     threats = [(in_words(name), _share(threat, 6)) for name, threat in models.threats(mind).items()]
-    index = models.index(mind, "attack")
-    points = models.matrix(mind, "attack").points(index, models.initial["attack"])
+    _, occasion = models.index(mind, "attack")
+    points = {}
+    for name, move in senses.strikes.items():
+        index = "air" if move.attack and move.attack.height == "jump" else "ground", occasion
+        points[name] = models.matrix(mind, "attack").points(index, models.initial["attack"])[name]
     tactics = [
         (f"{name} ({models.matrix(mind, model).points(index, models.initial[model])[name]})",)
         for model, index, name, _ in mind.tactics_log
@@ -32,7 +35,7 @@ def explain(mind: Mind, senses: Senses, models: Models) -> list[Panel]:
     return [
         Panel("Rival", now),
         Panel("Threat predictions", threats),
-        Panel(f"NPC attack model: {index[0]}", [(in_words(n), str(p)) for n, p in points.items()]),
+        Panel(f"NPC attack model: {occasion}", [(in_words(n), str(p)) for n, p in points.items()]),
         Panel("Player attack model", [("", "unigram", "bigram", "trigram"), *grams]),
         Panel("Player actions", [(in_words(name),) for name in mind.player_actions], is_log=True),
         Panel("NPC actions", [(in_words(name),) for name in mind.own_actions], is_log=True),

@@ -11,9 +11,9 @@ from sparring.rival.mind import LOG_LENGTH, Choice, Mind
 from sparring.rival.senses import BANDS, Senses
 from sparring.rival.tactics import Tactic
 
-HURTS, IS_MISSED, MISSES, IS_HURT = 50, 30, -20, -100
+HURTS, IS_MISSED, MISSES, IS_HURT = 45, 35, -20, -100
 """The slides' ++, +, - and --. A blow counts for more or less than this by its size."""
-DISCOUNT = 20
+DISCOUNT = 10
 ATTACK_POINTS = 20
 MEMORY_SECONDS = 2
 """An older choice gets no credit or blame."""
@@ -66,9 +66,12 @@ class Models:
         return throw.recipe if throw and is_held and self.expected(mind) == throw.name else ()
 
     def index(self, mind: Mind, model: Model) -> Index:
-        band, stance = BANDS[self._senses.band(mind.distance)], mind.seen.move.stance
+        """Few and coarse, as a round has only about ten blows to learn from."""
         if model == "attack":
-            return band, "after a guard" if mind.frame - mind.attacked_at < 40 else "otherwise"
+            is_answer = mind.frame - mind.attacked_at < 2 * self._senses.profile.frame_rate // 3
+            return "air" if mind.own.y else "ground", "in answer" if is_answer else "unprovoked"
+        band = "far" if mind.distance > self._senses.ranges[-1] else "near"
+        stance = mind.seen.move.stance
         if model == "regular" and stance in ("damaged", "dizzy", "invulnerable"):
             return band, "stunned"
         if model == "counter" and (mind.shot_is_coming or mind.seen.y):

@@ -64,7 +64,7 @@ def look(mind: Mind, reaction: int) -> Iterator[Event]:
 def _worth(mind: Mind, amount: int, damage: int) -> int:
     """A blow counts by its size beside the others in this game, and always for more than a miss."""
     typical = mind.typical_blow = (7 * (mind.typical_blow or 16 * damage) + 16 * damage) // 8
-    return amount * max(70, min(100 * 16 * damage // typical, 150)) // 100
+    return amount * max(80, min(100 * 16 * damage // typical, 150)) // 100
 
 
 def _logged(log: tuple[str, ...], body: Body) -> tuple[str, ...]:

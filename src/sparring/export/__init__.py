@@ -1,0 +1,1 @@
+"""A ghost for a game in C: its flat file, the runtime, and an example."""

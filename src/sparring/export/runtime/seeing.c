@@ -1,0 +1,141 @@
+/* ---- Seeing: from frames to decisions and situations ---- */
+
+enum { SHOWING, DECISION, DECISIONS, SCANNED_STATE, SCANNED_CHARACTER, RUN, LEAD, DECIDED };
+enum { LONGEST_RUN = 1 << 29, OLDEST = 255 };
+
+/* A state's memory holds the situation, the registers, each step's operands a frame ago, and a ring
+ * of the opponent's latest frames. */
+#define SITUATION (state->memory)
+#define REGISTERS (SITUATION + COUNT(SLOTS))
+#define EARLIER (REGISTERS + register_count(ghost))
+#define LATE (EARLIER + 2 * register_count(ghost))
+
+static int32_t turned(int32_t bits, int32_t facing) {
+    return facing >= 0 ? bits : (bits & ~3) | (bits & SPARRING_LEFT) << 1 | (bits & SPARRING_RIGHT) >> 1;
+}
+
+static int32_t direction_of(int32_t bits) {
+    return 4 + !!(bits & SPARRING_RIGHT) - !!(bits & SPARRING_LEFT) + 3 * (!!(bits & SPARRING_UP) - !!(bits & SPARRING_DOWN));
+}
+
+/* A character's own states come before those common to all. */
+static int32_t find_move(const sparring_ghost *ghost, int32_t character, int32_t shown) {
+    const int32_t *rows = I32(STATES), count = COUNT(STATES) / 4;
+    for (int pass = 0; pass < 2; pass++) {
+        int32_t owner = pass ? MISSING : character, low = 0, high = count;
+        while (low < high) {
+            int32_t middle = (low + high) / 2;
+            if (rows[4 * middle] < owner || (rows[4 * middle] == owner && rows[4 * middle + 2] < shown)) low = middle + 1;
+            else high = middle;
+        }
+        if (low < count && rows[4 * low] == owner && rows[4 * low + 1] <= shown) return rows[4 * low + 3];
+    }
+    return MOVE_COUNT - 1;
+}
+
+/* If this frame settles a decision, gives how many frames that spans so far. */
+static int32_t scan(const sparring_ghost *ghost, int32_t *scanner, const int32_t *fields) {
+    if (fields[0] != scanner[SCANNED_STATE] || fields[1] != scanner[SCANNED_CHARACTER]) {
+        int32_t before = scanner[SHOWING], now = find_move(ghost, fields[1], fields[0]);
+        scanner[SCANNED_STATE] = fields[0], scanner[SCANNED_CHARACTER] = fields[1];
+        if (now != before) {
+            if (!I8(BECOMES)[before * MOVE_COUNT + now]) {
+                int was_short = scanner[RUN] <= MOVE(before, SHORT_RUN);
+                scanner[LEAD] = was_short ? (int32_t)least(scanner[LEAD] + scanner[RUN], LONGEST_RUN) : 0;
+                scanner[RUN] = 0;
+            }
+            scanner[SHOWING] = now, scanner[DECIDED] = 0;
+        }
+    }
+    scanner[RUN] += scanner[RUN] < LONGEST_RUN;
+    if (scanner[DECIDED] || scanner[RUN] <= MOVE(scanner[SHOWING], SHORT_RUN) || MOVE(scanner[SHOWING], CHOICE) < 0) return 0;
+    scanner[DECIDED] = 1, scanner[DECISION] = scanner[SHOWING];
+    scanner[DECISIONS] = (scanner[DECISIONS] + 1) % LONGEST_RUN;
+    return scanner[LEAD] + scanner[RUN];
+}
+
+static int32_t unless_missing(int32_t a, int32_t b, int64_t result) {
+    return a == MISSING || b == MISSING ? MISSING : (int32_t)held(result, -INT32_MAX, INT32_MAX);
+}
+
+static int32_t from_table(const sparring_ghost *ghost, int32_t op, int32_t a, int32_t table) {
+    const int32_t *entries = I32(ENTRIES) + I32(TABLE_STARTS)[table];
+    int32_t count = I32(TABLE_STARTS)[table + 1] - I32(TABLE_STARTS)[table], reached = 0;
+    if (op == OP_LOOK_UP) return a >= 0 && a < count ? entries[a] : MISSING;
+    for (int32_t edge = 0; edge < count; edge++) reached += a >= entries[edge];
+    return a == MISSING ? MISSING : reached;
+}
+
+static void run_program(const sparring_ghost *ghost, sparring_state *state) {
+    int32_t *registers = REGISTERS, *earlier = EARLIER + 2 * first_register(ghost), *result = registers + first_register(ghost);
+    const int32_t *code = I32(STEPS), *end = code + COUNT(STEPS);
+    for (; code < end; code += 3, result++, earlier += 2) {
+        int32_t a, b;
+        if (code[0] == OP_CONSTANT) continue; /* reset has set it */
+        a = registers[code[1]];
+        if (code[0] == OP_LOOK_UP || code[0] == OP_BAND) {
+            *result = from_table(ghost, code[0], a, code[2]);
+            continue;
+        }
+        b = registers[code[2]];
+        switch (code[0]) {
+        case OP_ADD: *result = unless_missing(a, b, (int64_t)a + b); continue;
+        case OP_SUBTRACT: *result = unless_missing(a, b, (int64_t)a - b); continue;
+        case OP_MULTIPLY: *result = unless_missing(a, b, (int64_t)a * b); continue;
+        case OP_MIN: *result = a < b ? a : b; continue; /* MISSING is the least of all */
+        case OP_MAX: *result = unless_missing(a, b, most(a, b)); continue;
+        case OP_LESS: *result = unless_missing(a, b, a < b); continue;
+        case OP_ABSOLUTE: *result = unless_missing(a, b, most(a, -(int64_t)a)); continue;
+        case OP_SIGN: *result = unless_missing(a, b, (a > 0) - (a < 0)); continue;
+        case OP_CHANGE: *result = unless_missing(a, earlier[0], (int64_t)a - earlier[0]); break;
+        case OP_AGE: *result = a == MISSING ? MISSING : a == earlier[0] ? (int32_t)least(*result + 1, OLDEST) : 0; break;
+        default: if (b != earlier[1]) *result = earlier[0];
+        }
+        earlier[0] = a, earlier[1] = b;
+    }
+}
+
+/* With a pad, it sees as a player does: the opponent late, and their own hands. */
+static int32_t see(const sparring_ghost *ghost, sparring_state *state, const sparring_frame *frame, const int32_t *pad) {
+    const int32_t fields = SETTING(FIELDS), given = fields - 2 * SETTING(HAS_PLAY), *slots = I32(SLOTS);
+    const size_t bytes = (size_t)given * sizeof(int32_t);
+    int32_t *registers = REGISTERS, *own = registers + 1, *opponent = own + fields, span;
+    registers[0] = frame->stage;
+    memcpy(own, frame->own, bytes);
+    if (pad) {
+        memcpy(LATE + state->newest * fields, frame->opponent, bytes);
+        state->newest = state->newest == SETTING(DELAY) ? 0 : state->newest + 1;
+        memcpy(opponent, LATE + state->newest * fields, bytes);
+        own[given] = direction_of(turned(*pad, SETTING(FACING) ? registers[SETTING(FACING)] : 1));
+        own[given + 1] = (*pad & ~state->last_pad) / FIRST_BUTTON;
+        state->last_pad = *pad;
+    } else {
+        memcpy(opponent, frame->opponent, bytes);
+    }
+    span = scan(ghost, state->scanners[0], own);
+    scan(ghost, state->scanners[1], opponent);
+    memcpy(opponent + fields, state->scanners[0], 3 * sizeof(int32_t));
+    memcpy(opponent + fields + 3, state->scanners[1], 3 * sizeof(int32_t));
+    run_program(ghost, state);
+    for (int feature = 0, count = COUNT(SLOTS); feature < count; feature++) SITUATION[feature] = registers[slots[feature]];
+    return span;
+}
+
+size_t sparring_state_size(void) { return sizeof(sparring_state); }
+
+void sparring_reset(const sparring_ghost *ghost, sparring_state *state, uint64_t seed) {
+    memset(state, 0, sizeof *state);
+    state->random = seed;
+    for (int word = 0; word < SPARRING_STATE_WORDS; word++) state->memory[word] = MISSING;
+    for (int step = 0; step < COUNT(STEPS) / 3; step++)
+        if (I32(STEPS)[3 * step] == OP_CONSTANT) REGISTERS[first_register(ghost) + step] = I32(STEPS)[3 * step + 1];
+    for (int side = 0; side < 2; side++) {
+        int32_t *scanner = state->scanners[side];
+        scanner[SHOWING] = MOVE_COUNT - 1;
+        scanner[DECISION] = scanner[SCANNED_STATE] = scanner[SCANNED_CHARACTER] = MISSING;
+    }
+}
+
+void sparring_watch(const sparring_ghost *ghost, sparring_state *state, const sparring_frame *frame) {
+    see(ghost, state, frame, NULL);
+}
