@@ -37,9 +37,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         "python -m benchmarks", description="Exits with 1 if a target that must be met is missed."
     )
-    parser.add_argument("parts", nargs="*", metavar="PART", help=f"by default all: {', '.join(PARTS)}")
-    parser.add_argument("--data", type=Path, default=Path("../shared"), help="holds melee/ and logs/")
-    parser.add_argument("--keep", type=Path, help="keep unpacked replays and bases here, and reuse them")
+    parser.add_argument(
+        "parts", nargs="*", metavar="PART", help=f"by default all: {', '.join(PARTS)}"
+    )
+    parser.add_argument(
+        "--data", type=Path, default=Path("../shared"), help="holds melee/ and logs/"
+    )
+    parser.add_argument(
+        "--keep", type=Path, help="keep unpacked replays and bases here, and reuse them"
+    )
     options = parser.parse_args()
     for name in set(options.parts) - PARTS.keys():
         parser.error(f"there is no part {name!r}")

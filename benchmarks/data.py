@@ -3,11 +3,11 @@
 import csv
 import lzma
 from collections import defaultdict
-from dataclasses import dataclass
-from pathlib import Path
-from functools import cached_property
 from collections.abc import Callable, Iterable
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
 from typing import TypeVar
 
 import sparring
@@ -68,7 +68,9 @@ class Bench:
     @cached_property
     def bases(self) -> dict[str, sparring.Base]:
         """Each fold's."""
-        paths = {player_set.fold: self.folder / f"{player_set.fold}.base" for player_set in self.sets}
+        paths = {
+            player_set.fold: self.folder / f"{player_set.fold}.base" for player_set in self.sets
+        }
         for fold, path in paths.items():
             if not path.exists():
                 sparring.save(sparring.train_base(self.folder / fold), path)

@@ -47,7 +47,9 @@ class Report:
         cells = ("" if number is None else style.format(number) for number in (value, must, aim))
         self._targets.append([name, *cells, verdict])
 
-    def chart(self, name: str, title: str, across: str, up: str, lines: Mapping[str, Sequence[Point]]) -> None:
+    def chart(
+        self, name: str, title: str, across: str, up: str, lines: Mapping[str, Sequence[Point]]
+    ) -> None:
         (_PICTURES / name).write_text(line_chart(title, across, up, lines), encoding="utf-8")
 
     def finish(self) -> None:

@@ -103,7 +103,9 @@ def compare(
         if name not in ("decisions a minute", "share of time guarding")
     }
     shares = [(rates.get(n, 0), rate) for n, rate in theirs.rates().items() if "guarded" in n]
-    gaps["share guarded, relative to the persona's"] = sum(abs(a - b) for a, b in shares) / sum(b for _, b in shares)
+    gaps["share guarded, relative to the persona's"] = sum(abs(a - b) for a, b in shares) / sum(
+        b for _, b in shares
+    )
     named = np.mean([classifier.owner(conduct) == trial.persona for conduct in conducts])
     return {_NAMED: named, _DIVERGENCE: divergence(ours.moves, theirs.moves), **gaps}
 

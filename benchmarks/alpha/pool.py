@@ -4,11 +4,8 @@
 """
 
 import sys
-from collections.abc import Callable, Iterable
-from concurrent.futures import ProcessPoolExecutor
 from itertools import product
 from pathlib import Path
-from typing import TypeVar
 
 import sparring
 from sparring.agents.naming import make_contender

@@ -29,7 +29,9 @@ def _replay(match: np.ndarray, fighters: np.ndarray, tables: tuple, pads: np.nda
 def rules_speed() -> float:
     """Frames a second, on the inputs of a match between two personas."""
     recording = match_of(make_contender("persona:rushdown"), 0)
-    pads = np.column_stack([fighter.inputs["pad"][1:] for fighter in recording.fighters]).astype(np.int64)
+    pads = np.column_stack([fighter.inputs["pad"][1:] for fighter in recording.fighters]).astype(
+        np.int64
+    )
     game, speeds = sparring.AlphaFighter(*(fighter.character for fighter in recording.fighters)), []
     for _ in range(_TURNS):
         game.start()
@@ -42,17 +44,31 @@ def rules_speed() -> float:
 
 def run(bench: Bench, report: Report) -> None:
     command = [sys.executable, "-m", "benchmarks.alpha.speed"]
-    interpreted = float(subprocess.check_output(command, env=os.environ | {"NUMBA_DISABLE_JIT": "1"}))
+    interpreted = float(
+        subprocess.check_output(command, env=os.environ | {"NUMBA_DISABLE_JIT": "1"})
+    )
     compiled = rules_speed()
-    report.target("Rules, against the same code interpreted", compiled / interpreted, ">=", 20, None, "{:.0f}x")
+    report.target(
+        "Rules, against the same code interpreted",
+        compiled / interpreted,
+        ">=",
+        20,
+        None,
+        "{:.0f}x",
+    )
     report.target("Rules, million frames a second", compiled / 1e6, ">=", 1, None, "{:.1f}")
-    ghosts = [make_contender(ghost_of(match_of(make_contender(f"persona:{name}"), 0))) for name in ("rushdown", "turtle")]
+    ghosts = [
+        make_contender(ghost_of(match_of(make_contender(f"persona:{name}"), 0)))
+        for name in ("rushdown", "turtle")
+    ]
     speeds = []
     for seed in range(_TURNS):
         start = time.perf_counter()
         frames = sum(map(len, play_series(*ghosts, 3, seed)))
         speeds.append(frames / 60 / (time.perf_counter() - start))
-    report.target("Ghost against ghost, in real time", np.median(speeds), ">=", 300, None, "{:.0f}x")
+    report.target(
+        "Ghost against ghost, in real time", np.median(speeds), ">=", 300, None, "{:.0f}x"
+    )
 
 
 if __name__ == "__main__":

@@ -22,41 +22,86 @@ PATTERN = r"^(?P<frame>\d+): " + _FIGHTER.format(1) + _FIGHTER.format(2)
 _LEARNED, _TUNED_ON = 80, 60
 
 
-def _table(observer: Observer, recordings: list[sparring.Recording]) -> tuple[np.ndarray, np.ndarray]:
+def _table(
+    observer: Observer, recordings: list[sparring.Recording]
+) -> tuple[np.ndarray, np.ndarray]:
     found = [observer.decisions(recording, 1) for recording in recordings]
     features = np.concatenate([each.situations for each in found])[:, observer.profile.base]
-    return np.where(features == MISSING, np.nan, features), np.concatenate([each.moves for each in found])
+    return np.where(features == MISSING, np.nan, features), np.concatenate(
+        [each.moves for each in found]
+    )
 
 
 def _peers_bits(observer: Observer, recordings: list[sparring.Recording]) -> float:
     """Its leaves, penalty and rounds are tuned on the last quarter of the logs that are learned."""
-    fit, check, whole, test = (_table(observer, recordings[a:b]) for a, b in ((0, _TUNED_ON), (_TUNED_ON, _LEARNED), (0, _LEARNED), (_LEARNED, None)))
-    common = {"objective": "multiclass", "num_class": len(observer.profile.choices), "learning_rate": 0.05, "verbose": -1, "feature_fraction": 0.5, "num_threads": 1}
+    fit, check, whole, test = (
+        _table(observer, recordings[a:b])
+        for a, b in ((0, _TUNED_ON), (_TUNED_ON, _LEARNED), (0, _LEARNED), (_LEARNED, None))
+    )
+    common = {
+        "objective": "multiclass",
+        "num_class": len(observer.profile.choices),
+        "learning_rate": 0.05,
+        "verbose": -1,
+        "feature_fraction": 0.5,
+        "num_threads": 1,
+    }
     trials = []
     for leaves, penalty, least in product((3, 6, 12), (1, 10), (5, 20)):
         settings = common | {"num_leaves": leaves, "lambda_l2": penalty, "min_data_in_leaf": least}
         stop = [lightgbm.early_stopping(20, verbose=False)]
-        model = lightgbm.train(settings, lightgbm.Dataset(*fit), 500, [lightgbm.Dataset(*check)], callbacks=stop)
-        trials.append((model.best_score["valid_0"]["multi_logloss"], model.best_iteration, settings))
+        model = lightgbm.train(
+            settings, lightgbm.Dataset(*fit), 500, [lightgbm.Dataset(*check)], callbacks=stop
+        )
+        trials.append(
+            (model.best_score["valid_0"]["multi_logloss"], model.best_iteration, settings)
+        )
     _, rounds, settings = min(trials, key=lambda trial: trial[0])
     odds = lightgbm.train(settings, lightgbm.Dataset(*whole), rounds).predict(test[0])
     return totals(0.999 * odds + 0.001 / odds.shape[1], test[1])[1] / len(test[1])
 
 
 def run(bench: Bench, report: Report) -> None:
-    logs, profile = sorted((bench.shared / "logs" / "footsies").iterdir()), bench.folder / "footsies.toml"
+    logs, profile = (
+        sorted((bench.shared / "logs" / "footsies").iterdir()),
+        bench.folder / "footsies.toml",
+    )
     sparring.draft(logs[:_LEARNED], profile, pattern=PATTERN)
     ghost = sparring.learn(logs[:_LEARNED], "p1", game=profile)
     result, observer = sparring.evaluate(ghost, logs[_LEARNED:]), Observer(ghost.profile)
     recordings = list(sparring.recordings(logs, game=profile))
-    bits = {"Ours": result.bits, "Classic ghost": result.baselines["classic"].bits, "LightGBM, tuned": _peers_bits(observer, recordings)}
-    report.table(f"Footsies, bits on {result.decisions} decisions", list(bits), [[f"{value:.2f}" for value in bits.values()]])
-    report.target("Bits fewer than the classic ghost", bits["Classic ghost"] - result.bits, ">=", 0, None, "{:.2f}")
-    report.target("Bits more than LightGBM", result.bits - bits["LightGBM, tuned"], "<=", 0.05, 0, "{:.3f}")
+    bits = {
+        "Ours": result.bits,
+        "Classic ghost": result.baselines["classic"].bits,
+        "LightGBM, tuned": _peers_bits(observer, recordings),
+    }
+    report.table(
+        f"Footsies, bits on {result.decisions} decisions",
+        list(bits),
+        [[f"{value:.2f}" for value in bits.values()]],
+    )
+    report.target(
+        "Bits fewer than the classic ghost",
+        bits["Classic ghost"] - result.bits,
+        ">=",
+        0,
+        None,
+        "{:.2f}",
+    )
+    report.target(
+        "Bits more than LightGBM", result.bits - bits["LightGBM, tuned"], "<=", 0.05, 0, "{:.3f}"
+    )
     made = expected = frames = 0
     for recording in recordings[_LEARNED:]:
         when = observer.intents(recording, 1).when
         weights = weights_of(ghost.habits["when"].scores(when.situations))
-        made, expected, frames = made + when.moves.sum(), expected + (weights[:, 1] / weights.sum(axis=1)).sum(), frames + len(recording)
-    name = f"Intents a minute: {expected / frames * 3600:.0f} foreseen and {made / frames * 3600:.0f} made, a gap of"
+        made, expected, frames = (
+            made + when.moves.sum(),
+            expected + (weights[:, 1] / weights.sum(axis=1)).sum(),
+            frames + len(recording),
+        )
+    name = (
+        f"Intents a minute: {expected / frames * 3600:.0f} foreseen and "
+        f"{made / frames * 3600:.0f} made, a gap of"
+    )
     report.target(name, abs(expected / made - 1), "<=", 0.1, None, "{:.1%}")

@@ -25,8 +25,17 @@ def run(bench: Bench, report: Report) -> None:
         tracemalloc.stop()
     jobs = (lambda: pl.read_csv(path), lambda: sparring.read(path, game=profile, listener=_Deaf()))
     peer, ours = np.median([[_seconds(job) for job in jobs] for _ in range(7)], axis=0)
-    report.target(f"Reading a CSV log ({ours:.2f} s), against Polars", ours / peer, "<=", 3, None, "{:.1f}x")
-    report.target("Python's peak memory, for ten times the rows", peaks[1] / peaks[0], "<=", 11, None, "{:.1f}x")
+    report.target(
+        f"Reading a CSV log ({ours:.2f} s), against Polars", ours / peer, "<=", 3, None, "{:.1f}x"
+    )
+    report.target(
+        "Python's peak memory, for ten times the rows",
+        peaks[1] / peaks[0],
+        "<=",
+        11,
+        None,
+        "{:.1f}x",
+    )
 
 
 class _Deaf(sparring.Listener):

@@ -17,7 +17,11 @@ SEEDS = 30
 TUNED_ON = ("rushdown", "turtle", "jumper", "masher")
 _FIRST_SEED = 1000
 _ABLATION_SEEDS, _PRIMED_SEEDS = 2, 10
-_MODELS = {"player": "the player attack model", "tactics": "the tactics models", "attack": "the NPC attack model"}
+_MODELS = {
+    "player": "the player attack model",
+    "tactics": "the tactics models",
+    "attack": "the NPC attack model",
+}
 _EVEN_MATCHES = 300
 
 
@@ -30,9 +34,13 @@ def ghost_of(persona: str, seed: int) -> object:
     """Learned from three matches, against other personas."""
     owner, number = make_contender(f"persona:{persona}"), PERSONAS.index(persona)
     blank = new_ghost(owner.character)
-    opponents = (make_contender(f"persona:{PERSONAS[(number + step) % len(PERSONAS)]}") for step in (1, 3, 6))
+    opponents = (
+        make_contender(f"persona:{PERSONAS[(number + step) % len(PERSONAS)]}") for step in (1, 3, 6)
+    )
     matches = (next(play_series(owner, opponent, 1, seed)) for opponent in opponents)
-    return teach(blank, [make_lesson(blank, Observer(blank.profile), match, 1) for match in matches], ())
+    return teach(
+        blank, [make_lesson(blank, Observer(blank.profile), match, 1) for match in matches], ()
+    )
 
 
 def _learning(persona: str, seed: int, without: str = "") -> list[bool]:
@@ -55,7 +63,9 @@ def _primed(persona: str, seed: int) -> bool:
 
 
 def _even(persona: str) -> float:
-    return np.mean(wins(make_contender("rival", Setup(difficulty="even")), persona, _EVEN_MATCHES, 0))
+    return np.mean(
+        wins(make_contender("rival", Setup(difficulty="even")), persona, _EVEN_MATCHES, 0)
+    )
 
 
 def _by_persona(job: object, seeds: int, *more: object) -> np.ndarray:
@@ -67,7 +77,10 @@ def _by_persona(job: object, seeds: int, *more: object) -> np.ndarray:
 def run(bench: Bench, report: Report) -> None:
     learning, frozen = _by_persona(_learning, SEEDS), _by_persona(_frozen, SEEDS)
     late = learning[:, :, 10:].mean(axis=2)
-    rows = [(name + " (tuned on)" * (name in TUNED_ON), a, b) for name, a, b in zip(PERSONAS, frozen, late, strict=True)]
+    rows = [
+        (name + " (tuned on)" * (name in TUNED_ON), a, b)
+        for name, a, b in zip(PERSONAS, frozen, late, strict=True)
+    ]
     report.table(
         f"The rival's wins in percent, {SEEDS} seeds",
         ["Persona", "Frozen", "Matches 11 to 20", "Gain"],
@@ -76,22 +89,50 @@ def run(bench: Bench, report: Report) -> None:
     report.target("Gain over the frozen rival", (late - frozen).mean(), ">=", 0.25, None, "{:.0%}")
     report.target("The frozen rival's wins", frozen.mean(), ">=", 0.25, None, "{:.0%}")
     report.target("The frozen rival's wins", frozen.mean(), "<=", 0.6, None, "{:.0%}")
-    report.target("Least gain, plus its margin", min(sum(mean_of(gain)) for gain in late - frozen), ">=", 0, None, "{:.0%}")
+    report.target(
+        "Least gain, plus its margin",
+        min(sum(mean_of(gain)) for gain in late - frozen),
+        ">=",
+        0,
+        None,
+        "{:.0%}",
+    )
     curves = {
         "Learning": [Point(n + 1, *mean_of(100 * learning[:, :, n])) for n in range(20)],
         "Frozen": [Point(n, *mean_of(100 * frozen)) for n in (1, 20)],
     }
-    report.chart("rival.svg", "The rival against eight scripted personas", "Match", "Wins (%)", curves)
+    report.chart(
+        "rival.svg", "The rival against eight scripted personas", "Match", "Wins (%)", curves
+    )
 
     report.table(
         f"Wins in matches 11 to 20 with one model not learning, {_ABLATION_SEEDS} seeds",
         ["Without", "Wins"],
-        [[words, in_percent(_by_persona(_learning, _ABLATION_SEEDS, model)[:, :, 10:].mean(axis=2))] for model, words in _MODELS.items()],
+        [
+            [
+                words,
+                in_percent(_by_persona(_learning, _ABLATION_SEEDS, model)[:, :, 10:].mean(axis=2)),
+            ]
+            for model, words in _MODELS.items()
+        ],
     )
     primed = _by_persona(_primed, _PRIMED_SEEDS)
-    report.table("Wins in the first match", ["Unprimed", "Primed with the ghost"], [[in_percent(learning[:, :, 0]), in_percent(primed)]])
-    report.target("Primed, over unprimed", primed.mean() - learning[:, :, 0].mean(), ">=", 0, None, "{:.0%}")
+    report.table(
+        "Wins in the first match",
+        ["Unprimed", "Primed with the ghost"],
+        [[in_percent(learning[:, :, 0]), in_percent(primed)]],
+    )
+    report.target(
+        "Primed, over unprimed", primed.mean() - learning[:, :, 0].mean(), ">=", 0, None, "{:.0%}"
+    )
 
     extremes = PERSONAS[frozen.mean(axis=1).argmax()], PERSONAS[frozen.mean(axis=1).argmin()]
     for name, share in zip(extremes, on_all_cores(_even, extremes), strict=True):
-        report.target(f"`even` against {name} wins {share:.0%}, off half by", abs(share - 0.5), "<=", 0.1, None, "{:.0%}")
+        report.target(
+            f"`even` against {name} wins {share:.0%}, off half by",
+            abs(share - 0.5),
+            "<=",
+            0.1,
+            None,
+            "{:.0%}",
+        )

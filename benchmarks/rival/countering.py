@@ -20,16 +20,34 @@ def _trial(persona: str, pool: Path) -> list[tuple[float, ...]]:
     """For each seed: wins at 0, wins at 0.5 in matches 11 to 20, and how those are classed."""
     ghost, classifier = ghost_of(persona, 0), Classifier(pool)
     plain = make_contender(ghost)
-    fair = [name for name in PERSONAS if 0.25 <= np.mean(wins(plain, name, _SCREENING_MATCHES, 500)) <= 0.6]
+    fair = [
+        name
+        for name in PERSONAS
+        if 0.25 <= np.mean(wins(plain, name, _SCREENING_MATCHES, 500)) <= 0.6
+    ]
     unused = set(np.flatnonzero(ghost.cases.move_counts == 0))
     results = []
     for seed in range(_SEEDS * bool(fair)):
         opponent = fair[seed % len(fair)]
-        series = play_series(make_contender(ghost, Setup(counter=0.5)), make_contender(f"persona:{opponent}"), 20, seed)
+        series = play_series(
+            make_contender(ghost, Setup(counter=0.5)),
+            make_contender(f"persona:{opponent}"),
+            20,
+            seed,
+        )
         late = [conduct_of(OBSERVER, recording, 1) for recording in list(series)[10:]]
-        strays = sum(c.moves[move] for c in late for move in unused) / sum(c.moves.total() for c in late)
+        strays = sum(c.moves[move] for c in late for move in unused) / sum(
+            c.moves.total() for c in late
+        )
         is_owner = [classifier.owner(conduct) == persona for conduct in late]
-        results.append((np.mean(wins(plain, opponent, 10, seed)), np.mean([c.sums["wins"] == 1 for c in late]), np.mean(is_owner), strays))
+        results.append(
+            (
+                np.mean(wins(plain, opponent, 10, seed)),
+                np.mean([c.sums["wins"] == 1 for c in late]),
+                np.mean(is_owner),
+                strays,
+            )
+        )
     return results
 
 
@@ -39,8 +57,19 @@ def run(bench: Bench, report: Report) -> None:
     plain, countering, is_owner, strays = np.array([row for trial in trials for row in trial]).T
     report.table(
         f"Ghosts that counter, {len(plain)} series",
-        ["Wins at 0", "Wins at 0.5", "Gain", "Classed as the owner", "Moves that the owner never made"],
-        [[*map(in_percent, (plain, countering, countering - plain, is_owner)), f"{strays.mean():.2%}"]],
+        [
+            "Wins at 0",
+            "Wins at 0.5",
+            "Gain",
+            "Classed as the owner",
+            "Moves that the owner never made",
+        ],
+        [
+            [
+                *map(in_percent, (plain, countering, countering - plain, is_owner)),
+                f"{strays.mean():.2%}",
+            ]
+        ],
     )
     report.target("Gain at counter 0.5", (countering - plain).mean(), ">=", 0.15, None, "{:.0%}")
     report.target("Still classed as its owner", is_owner.mean(), ">=", 0.8, None, "{:.0%}")

@@ -1,4 +1,4 @@
-"""The rival against a player who repeats a trick, who switches tricks, and who attacks at random."""
+"""The rival against a player who repeats a trick, switches tricks, or attacks at random."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice, product
@@ -19,10 +19,16 @@ _ROUND = 3
 _FIRST_SEED = 1000
 
 
-def _rounds(rival: Contender, player: Trickster, seed: int) -> Iterator[tuple[int, list[tuple[str, str]]]]:
+def _rounds(
+    rival: Contender, player: Trickster, seed: int
+) -> Iterator[tuple[int, list[tuple[str, str]]]]:
     """For each round, the damage taken, and each of the player's attacks with the one expected."""
     for number in range(100):
-        match = new_match(rival, Contender(player, "trickster", CHARACTERS[seed % 2]), 100 * (_FIRST_SEED + seed) + number)
+        match = new_match(
+            rival,
+            Contender(player, "trickster", CHARACTERS[seed % 2]),
+            100 * (_FIRST_SEED + seed) + number,
+        )
         while match.game.winner is None:
             played, damage, attacks = match.game.rounds_played, 0, []
             while match.game.rounds_played == played:
@@ -46,12 +52,24 @@ def _trial(number: int, seed: int) -> list[tuple[int, int]]:
     later = TRICKS[(number + 1 + seed % (len(TRICKS) - 1)) % len(TRICKS)]
     rounds = list(islice(_rounds(frozen, Trickster(trick), seed), 2))
     still = sum(damage for damage, _ in rounds), sum(len(attacks) for _, attacks in rounds)
-    return [still, _third_round(learning, trick, seed), (TRICKS.index(later), 0), _third_round(learning, later, seed)]
+    return [
+        still,
+        _third_round(learning, trick, seed),
+        (TRICKS.index(later), 0),
+        _third_round(learning, later, seed),
+    ]
 
 
 def _guesses(seed: int) -> list[bool]:
-    rounds = islice(_rounds(make_contender("rival"), Trickster(GROUND_ATTACKS, at_random=True), seed), 4)
-    return [made == expected for _, attacks in rounds for made, expected in attacks if expected != "nothing"]
+    rounds = islice(
+        _rounds(make_contender("rival"), Trickster(GROUND_ATTACKS, at_random=True), seed), 4
+    )
+    return [
+        made == expected
+        for _, attacks in rounds
+        for made, expected in attacks
+        if expected != "nothing"
+    ]
 
 
 def run(bench: Bench, report: Report) -> None:
@@ -59,16 +77,27 @@ def run(bench: Bench, report: Report) -> None:
     results = np.array(on_all_cores(_trial, *zip(*jobs, strict=True)))
     first, later = np.array(jobs)[:, 0], results[:, 2, 0]
     rates = np.array([
-        [np.divide(*results[which == trick, column].sum(axis=0)) for which, column in ((first, 0), (first, 1), (later, 3))]
+        [np.divide(*results[which == trick, column].sum(axis=0))
+         for which, column in ((first, 0), (first, 1), (later, 3))]
         for trick in range(len(TRICKS))
     ])  # fmt: skip
     report.table(
         f"Damage taken for each attack, {SEEDS} seeds",
         ["Trick", "Frozen", "Third round", "Third round after a switch to it"],
-        [[", ".join(trick), *(f"{rate:.0f}" for rate in row)] for trick, row in zip(TRICKS, rates, strict=True)],
+        [
+            [", ".join(trick), *(f"{rate:.0f}" for rate in row)]
+            for trick, row in zip(TRICKS, rates, strict=True)
+        ],
     )
     frozen, learned, switched = rates.mean(axis=0)
-    report.target("Damage in the third round, of the frozen rival's", learned / frozen, "<=", 0.5, None, "{:.0%}")
+    report.target(
+        "Damage in the third round, of the frozen rival's",
+        learned / frozen,
+        "<=",
+        0.5,
+        None,
+        "{:.0%}",
+    )
     report.target("The same, after a switch", switched / frozen, "<=", 0.5, None, "{:.0%}")
     right, chance = np.concatenate(on_all_cores(_guesses, range(SEEDS))), 1 / len(GROUND_ATTACKS)
     margin = Z95 * np.sqrt(chance * (1 - chance) / len(right))

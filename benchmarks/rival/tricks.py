@@ -9,7 +9,14 @@ from sparring.core.agent import FORWARD, turned
 from sparring.core.random import Random
 from sparring.core.recording import Frame
 
-GROUND_ATTACKS = ("high_weak", "high_strong", "medium_weak", "medium_strong", "low_weak", "low_strong")
+GROUND_ATTACKS = (
+    "high_weak",
+    "high_strong",
+    "medium_weak",
+    "medium_strong",
+    "low_weak",
+    "low_strong",
+)
 TRICKS = (
     *((attack,) for attack in GROUND_ATTACKS),
     ("throw",),
@@ -53,7 +60,11 @@ class Trickster:
 
     def _next(self, frame: Frame) -> tuple[int, ...]:
         attack, random = self.loop[self._turn % len(self.loop)], self._random
-        reach = reaches(frame.own["character"]) | {"projectile": _SHOT_RANGE, "jump_strong": _JUMP_RANGE, "anti_air": 1100}
+        reach = reaches(frame.own["character"]) | {
+            "projectile": _SHOT_RANGE,
+            "jump_strong": _JUMP_RANGE,
+            "anti_air": 1100,
+        }
         # Were it to stop at each attack's own range, where it stood would give the next one away.
         if abs(frame.own["x"] - frame.opponent["x"]) > min(reach[name] for name in self.loop):
             return (FORWARD,)

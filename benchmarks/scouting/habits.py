@@ -37,7 +37,11 @@ def _named(games: Sequence[Game]) -> list:
 
 def _sampled(game: Game, random: np.random.Generator) -> Game:
     within, _, typical = game
-    return within, (typical.cumsum(axis=1)[:, :-1] < random.random((len(typical), 1))).sum(axis=1), typical
+    return (
+        within,
+        (typical.cumsum(axis=1)[:, :-1] < random.random((len(typical), 1))).sum(axis=1),
+        typical,
+    )
 
 
 def run(bench: Bench, report: Report) -> None:
@@ -53,10 +57,40 @@ def run(bench: Bench, report: Report) -> None:
         for habit in habits:
             cell, chances = (habit.situation, habit.move), later.chances[habit.situation, 0]
             effect = (later.used[cell] - later.expected[cell]) / max(chances, 1)
-            kept.append(effect / (habit.count / habit.chances - habit.typical))
+            kept.append(effect / (habit.uses / habit.chances - habit.typical))
         silent += [not _named([_sampled(game, random) for game in earlier]) for _ in range(_DRAWS)]
-    report.target(f"Habits in the earlier half, mean of {len(found)} players", np.mean(found), ">=", 3, None, "{:.1f}")
-    report.target(f"Habits in ten games, mean of {len(given_ten)} players", np.mean(given_ten), ">=", 5, None, "{:.1f}")
-    report.target(f"Of {len(kept)}, point the same way later", np.mean(np.array(kept) > 0), ">=", 0.95, None, "{:.0%}")
-    report.target("Keep half their effect", np.mean(np.array(kept) >= 0.5), ">=", 0.75, None, "{:.0%}")
-    report.target(f"Of {len(silent)} reports on the base itself, name none", np.mean(silent), ">=", 0.9, None, "{:.0%}")
+    report.target(
+        f"Habits in the earlier half, mean of {len(found)} players",
+        np.mean(found),
+        ">=",
+        3,
+        None,
+        "{:.1f}",
+    )
+    report.target(
+        f"Habits in ten games, mean of {len(given_ten)} players",
+        np.mean(given_ten),
+        ">=",
+        5,
+        None,
+        "{:.1f}",
+    )
+    report.target(
+        f"Of {len(kept)}, point the same way later",
+        np.mean(np.array(kept) > 0),
+        ">=",
+        0.95,
+        None,
+        "{:.0%}",
+    )
+    report.target(
+        "Keep half their effect", np.mean(np.array(kept) >= 0.5), ">=", 0.75, None, "{:.0%}"
+    )
+    report.target(
+        f"Of {len(silent)} reports on the base itself, name none",
+        np.mean(silent),
+        ">=",
+        0.9,
+        None,
+        "{:.0%}",
+    )

@@ -1,4 +1,4 @@
-"""The scale of `likeness`: how far apart strangers are, and how one player scores with themselves."""
+"""The scale of `likeness`: how far apart strangers are, and how near one player is."""
 
 from collections.abc import Mapping, Sequence
 from itertools import combinations
@@ -32,8 +32,13 @@ def _people(bench: Bench) -> Players:
 def _personas(bench: Bench) -> Players:
     record_pool(pool := bench.folder / "alpha" / "pool")
     observer = Observer(load_guide("alpha_fighter").profile)
-    matches = {name: list(sparring.recordings(sorted(pool.glob(f"{name}-*-0.match")))) for name in PERSONAS}
-    return {(name, ""): [conduct_of(observer, match, 1) for match in own] for name, own in matches.items()}
+    matches = {
+        name: list(sparring.recordings(sorted(pool.glob(f"{name}-*-0.match")))) for name in PERSONAS
+    }
+    return {
+        (name, ""): [conduct_of(observer, match, 1) for match in own]
+        for name, own in matches.items()
+    }
 
 
 def run(bench: Bench, report: Report) -> None:
@@ -41,17 +46,32 @@ def run(bench: Bench, report: Report) -> None:
         guide = load_guide(game)
         pairs = [(players[a], players[b]) for a, b in combinations(players, 2) if a[1] == b[1]]
         apart = [Comparison(a, b).distances() for a, b in pairs]
-        scale = ", ".join(f"{name} = {np.mean([each[name] for each in apart]):.3g}" for name in WEIGHTS)
+        scale = ", ".join(
+            f"{name} = {np.mean([each[name] for each in apart]):.3g}" for name in WEIGHTS
+        )
         report.status(f"for {game}'s profile: stranger = {{ {scale} }}")
         if not guide.stranger:
             continue
-        halves = [(own[: len(own) // 2], own[len(own) // 2 :]) for own in players.values() if len(own) >= 8]
+        halves = [
+            (own[: len(own) // 2], own[len(own) // 2 :])
+            for own in players.values()
+            if len(own) >= 8
+        ]
         scores = {"One player, earlier and later": halves, "Two players": pairs}
         report.table(
             f"Likeness in {game}",
             ["Sets", "Pairs", "Lower quartile", "Median", "Upper quartile"],
             [
-                [name, str(len(sets)), *(f"{q:.0f}" for q in np.quantile([compare(guide, *s).score for s in sets], [0.25, 0.5, 0.75]))]
+                [
+                    name,
+                    str(len(sets)),
+                    *(
+                        f"{q:.0f}"
+                        for q in np.quantile(
+                            [compare(guide, *s).score for s in sets], [0.25, 0.5, 0.75]
+                        )
+                    ),
+                ]
                 for name, sets in scores.items()
             ],
         )

@@ -1,4 +1,4 @@
-"""Our counts of techniques beside slippi-js's. It needs Node.js, with @slippi/slippi-js on NODE_PATH."""
+"""Our counts of techniques beside slippi-js's. NODE_PATH must hold @slippi/slippi-js."""
 
 import json
 import subprocess
@@ -12,7 +12,8 @@ from sparring.report.notes import Scout
 
 _ASK = """
 const { SlippiGame } = require("@slippi/slippi-js/node");
-console.log(JSON.stringify(process.argv.slice(1).map((f) => new SlippiGame(f).getStats().actionCounts)));
+const counts = (file) => new SlippiGame(file).getStats().actionCounts;
+console.log(JSON.stringify(process.argv.slice(1).map(counts)));
 """
 # Ours, and how theirs gives the same thing.
 _COUNTS = {
@@ -36,12 +37,26 @@ def run(bench: Bench, report: Report) -> None:
             uses = scout.study(recording, counts["playerIndex"] + 1, len(replays))[0].own.uses
             for (title, option), count_of in _COUNTS.items():
                 found = sum(
-                    n for use, n in uses.items() if scout.guide.techniques[use.technique].title == title and use.option.startswith(option)
+                    n
+                    for use, n in uses.items()
+                    if scout.guide.techniques[use.technique].title == title
+                    and use.option.startswith(option)
                 )
                 name = f"{title}: {option or 'throws'}"
                 ours[name] += found
                 theirs[name] += count_of(counts)
                 gaps[name] += abs(found - count_of(counts))
     rows = [[name, *(str(each[name]) for each in (ours, theirs, gaps))] for name in ours]
-    report.table(f"Techniques in {len(replays)} games", ["Count", "Ours", "slippi-js", "Sum of gaps, by fighter"], rows)
-    report.target("Counts that differ from slippi-js's", gaps.total() / theirs.total(), "<=", 0.02, None, "{:.1%}")
+    report.table(
+        f"Techniques in {len(replays)} games",
+        ["Count", "Ours", "slippi-js", "Sum of gaps, by fighter"],
+        rows,
+    )
+    report.target(
+        "Counts that differ from slippi-js's",
+        gaps.total() / theirs.total(),
+        "<=",
+        0.02,
+        None,
+        "{:.1%}",
+    )

@@ -26,19 +26,30 @@ class LibraryAgent:
 
     def __init__(self, library: AnyPath, ghost: AnyPath | None, profile: Profile) -> None:
         self.name = Path(library).stem
-        self._fields = [(n, profile.resolution if unit == "amount" else 1) for n, unit in profile.fields if n not in PAD_FIELDS]
+        self._fields = [
+            (n, profile.resolution if unit == "amount" else 1)
+            for n, unit in profile.fields
+            if n not in PAD_FIELDS
+        ]
         if not read_head(library):
             read_bytes(library, 0)
         try:
             self.calls = calls = ctypes.CDLL(os.fspath(Path(library).resolve()))
-            calls.sparring_state_size.restype, calls.sparring_act.restype = ctypes.c_size_t, ctypes.c_uint32
+            calls.sparring_state_size.restype, calls.sparring_act.restype = (
+                ctypes.c_size_t,
+                ctypes.c_uint32,
+            )
             open_ghost, self._reset = calls.sparring_open, calls.sparring_reset
         except (OSError, AttributeError) as error:
             raise FileError(library, "not a library with sparring.h's calls", str(error)) from error
         content = b"" if ghost is None else read_bytes(ghost, _MAX_BYTES)
         self._bytes, self.ghost = aligned(content), (ctypes.c_uint64 * _GHOST_WORDS)()
         if result := open_ghost(self.ghost, self._bytes, ctypes.c_size_t(len(content))):
-            raise FileError(ghost or library, "refused by the library", f"result {result}" + f"; is {GHOST_BESIDE} beside it?" * (ghost is None))
+            raise FileError(
+                ghost or library,
+                "refused by the library",
+                f"result {result}" + f"; is {GHOST_BESIDE} beside it?" * (ghost is None),
+            )
         self.state = aligned(bytes(calls.sparring_state_size()))
         self._frame = (ctypes.c_int32 * (1 + 2 * _MAX_FIELDS))(MISSING)
         self.reset(0)
@@ -49,7 +60,9 @@ class LibraryAgent:
     def act(self, frame: Frame) -> int:
         for start, fighter in ((1, frame.own), (1 + _MAX_FIELDS, frame.opponent)):
             values = (fighter.get(name, float("nan")) * factor for name, factor in self._fields)
-            self._frame[start : start + len(self._fields)] = [round(v) if isfinite(v) and abs(v) <= LARGEST else MISSING for v in values]
+            self._frame[start : start + len(self._fields)] = [
+                round(v) if isfinite(v) and abs(v) <= LARGEST else MISSING for v in values
+            ]
         return int(self.calls.sparring_act(self.ghost, self.state, self._frame))
 
     def snapshot(self) -> bytes:

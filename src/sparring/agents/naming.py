@@ -13,12 +13,9 @@ from sparring.alpha.personas import Persona, styles
 from sparring.alpha.roster import CHARACTERS, character_id
 from sparring.core.agent import Agent, Learns
 from sparring.core.container import is_of_kind
-from sparring.core.profile import Profile
-from sparring.rival.agent import Rival
-from sparring.rival.difficulty import DIFFICULTIES, Difficulty
-from sparring.rival.knowledge import load_knowledge, save_knowledge
 from sparring.core.errors import SparringError
 from sparring.core.files import AnyPath, read_head
+from sparring.core.profile import Profile
 from sparring.core.text import fold, some_of, suggestion
 from sparring.ghost.agent import IntentAgent
 from sparring.ghost.base import Base
@@ -27,6 +24,9 @@ from sparring.ghost.learning import blank_ghost
 from sparring.ghost.recipe_agent import RecipeAgent
 from sparring.ghost.storage import is_saved_model, load_base, load_ghost
 from sparring.profiles.loading import built_in_base, load_profile
+from sparring.rival.agent import Rival
+from sparring.rival.difficulty import DIFFICULTIES, Difficulty
+from sparring.rival.knowledge import load_knowledge, save_knowledge
 
 AgentLike: TypeAlias = Agent | Ghost | AnyPath
 YOU, RIVAL = "you", "rival"
@@ -39,6 +39,14 @@ class Contender:
     character: str = CHARACTERS[0]
     file: AnyPath | None = None
     """Where a rival's knowledge came from."""
+
+    @property
+    def forgets(self) -> bool:
+        """Whether it is known to play each match as if it were its first."""
+        agent = self.agent
+        if isinstance(agent, IntentAgent | RecipeAgent):
+            return agent.frozen or not agent.counters
+        return isinstance(agent, Persona) or (isinstance(agent, Rival) and agent.frozen)
 
     def remember(self) -> None:
         if self.file is not None and isinstance(self.agent, Rival) and not self.agent.frozen:
@@ -70,7 +78,9 @@ class Setup:
         if not 0 <= self.counter <= 1:
             raise SparringError(f"counter goes from 0 to 1, not {self.counter}")
         if self.difficulty not in DIFFICULTIES:
-            raise SparringError(f"the difficulty is {', '.join(DIFFICULTIES)}, not {self.difficulty!r}")
+            raise SparringError(
+                f"the difficulty is {', '.join(DIFFICULTIES)}, not {self.difficulty!r}"
+            )
 
     @property
     def game(self) -> Profile:
@@ -107,7 +117,10 @@ def make_contender(who: AgentLike, setup: Setup = _USUAL) -> Contender:
         raise SparringError("a person needs the window: use `sparring play`")
     else:
         hint = suggestion(f"persona:{text}", (f"persona:{name}" for name in styles()))
-        raise SparringError(f"{text!r} is not rival, persona:NAME, a .ghost or .rival file, a shared library, or module:Class{hint}")
+        raise SparringError(
+            f"{text!r} is not rival, persona:NAME, a .ghost or .rival file, a shared "
+            f"library, or module:Class{hint}"
+        )
     return replace(contender, character=character) if character else contender
 
 
@@ -121,7 +134,8 @@ def split_character(text: str) -> tuple[str, str | None]:
 def ghost_contender(ghost: Ghost, label: str = "this ghost", setup: Setup = _USUAL) -> Contender:
     if ghost.profile.name != setup.game.name or ghost.profile.play is None:
         raise SparringError(
-            f"{label} plays {ghost.profile.name}, not {setup.game.name.replace(NAME, 'Alpha Fighter')}. "
+            f"{label} plays {ghost.profile.name}, not "
+            f"{setup.game.name.replace(NAME, 'Alpha Fighter')}. "
             "It can be studied with `sparring inspect`, but not fought here"
         )
     owner = some_of(ghost.player, 2)[:60] or "Someone"
@@ -153,7 +167,10 @@ def _library_contender(library: Path, setup: Setup) -> Contender:
     if not read_head(beside):
         return _own_agent(LibraryAgent(library, None, setup.game))
     ghost = load_ghost(beside)
-    return replace(ghost_contender(ghost, str(beside), setup), agent=LibraryAgent(library, beside, ghost.profile))
+    return replace(
+        ghost_contender(ghost, str(beside), setup),
+        agent=LibraryAgent(library, beside, ghost.profile),
+    )
 
 
 def _own_agent(agent: Agent) -> Contender:

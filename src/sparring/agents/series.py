@@ -27,9 +27,12 @@ def new_match(
 
 def play_series(first: Contender, second: Contender, count: int, seed: int) -> Iterator[Recording]:
     """In order, as an agent may learn from one match for the next."""
+    return (new_match(first, second, own_seed).play() for own_seed in seeds_of(count, seed))
+
+
+def seeds_of(count: int, seed: int) -> Iterator[int]:
     random = Random(seed)
-    for _ in range(count):
-        yield new_match(first, second, random.next() >> 64 - _SEED_BITS).play()
+    return (random.next() >> 64 - _SEED_BITS for _ in range(count))
 
 
 def prime(rival: Contender, ghost: Contender, seed: int, listener: Listener) -> None:

@@ -18,7 +18,7 @@ JOINTS = (
     "lead_hip", "lead_knee", "lead_foot", "rear_hip", "rear_knee", "rear_foot",
 )  # fmt: skip
 STRIKING_JOINTS = 2
-"""An attack is a sphere at a joint and at the one before it, so that it also hits at close range."""
+"""An attack is a sphere at a joint and at the one before it, so it also hits at close range."""
 _MODEL_LEG, _MODEL_ARM = 88, 58
 """Keyframes are in centimetres, for a body with these limbs."""
 

@@ -63,7 +63,9 @@ def varied_persona(number: int, random: Random) -> "Persona":
     name = list(styles())[number % len(styles())]
     style = styles()[name]
     changes: dict[str, object] = {
-        key: {option: weight * span(random, 3, 12) ** 2 // 50 + 1 for option, weight in table.items()}
+        key: {
+            option: weight * span(random, 3, 12) ** 2 // 50 + 1 for option, weight in table.items()
+        }
         for key, table in style
         if isinstance(table, dict)
     }

@@ -36,11 +36,12 @@ def train_base(
     game: AnyPath | None = None,
     seed: int = 0,
     workers: int | None = None,
+    scheduler: str | None = None,
     listener: Listener | None = None,
 ) -> Base:
     """Train a base on every person in these recordings. Pass the result to `save`."""
     profile = None if game is None else load_profile(game)
-    with Library(paths, workers, listener, profile) as library:
+    with Library(paths, workers, listener, profile, scheduler) as library:
         profile, entries = of_one_game(
             library, library.distinct(library.survey(keep=False)), profile
         )
@@ -71,27 +72,16 @@ def fit_base(
     waits = min(10 * most_decisions, MAX_DECISIONS) * quota // most_decisions
     quotas: dict[Topic, int] = {"moves": quota, "when": max(waits, 1), "what": quota}
 
-    def study(entry: Entry, recording: Recording) -> list[_Study]:
-        found = []
-        for entrant in fighters[entry]:
-            player = entrant.person or f"p{entrant.port} on {entrant.character}"
-            answers: dict[Topic, Decisions] = {"moves": observer.decisions(recording, entrant.port)}
-            takes = None
-            if intents := observer.intents(recording, entrant.port):
-                answers |= {"when": intents.when, "what": intents.what}
-                takes = Takes.of(profile, intents, entry.fingerprint, entrant.port)
-            samples = {
-                topic: Sample(player, decisions).thinned(quotas[topic])
-                for topic, decisions in answers.items()
-                if len(decisions)
-            }
-            found.append(_Study(entry.fingerprint, samples, takes))
-        return found
-
+    jobs = {
+        entry: {e.port: e.person or f"p{e.port} on {e.character}" for e in fighters[entry]}
+        for entry in entries
+    }
     games: set[str] = set()
     samples: dict[Topic, list[Sample]] = {topic: [] for topic in profile.questions}
     takes = Takes.empty(profile) if profile.play else None
-    for found in chain.from_iterable(library.work("Scanning", entries, study)):
+    for found in chain.from_iterable(
+        library.spread("Scanning", jobs, partial(_study, observer, quotas))
+    ):
         games.add(found.fingerprint)
         for topic, sample in found.samples.items():
             samples[topic].append(sample)
@@ -108,3 +98,25 @@ def fit_base(
         predictors[topic] = train(question, found_samples, seed, library.workers, progress)
     decisions = sum(len(sample.decisions) for sample in samples["moves"])
     return Base(profile, tuple(sorted(games)), decisions, predictors, takes)
+
+
+def _study(
+    observer: Observer,
+    quotas: Mapping[Topic, int],
+    recording: Recording,
+    players: Mapping[int, str],
+) -> list[_Study]:
+    found = []
+    for port, player in players.items():
+        answers: dict[Topic, Decisions] = {"moves": observer.decisions(recording, port)}
+        takes = None
+        if intents := observer.intents(recording, port):
+            answers |= {"when": intents.when, "what": intents.what}
+            takes = Takes.of(observer.profile, intents, recording.fingerprint, port)
+        samples = {
+            topic: Sample(player, decisions).thinned(quotas[topic])
+            for topic, decisions in answers.items()
+            if len(decisions)
+        }
+        found.append(_Study(recording.fingerprint, samples, takes))
+    return found

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 
 from sparring.api.learning import as_ghost
 from sparring.api.library import Entry, Library, Paths
-from sparring.api.selection import Who, of_one_game, pick_character, pick_player
+from sparring.api.selection import Who, of_one_game, pick_character, pick_player, ports_of
 from sparring.core.errors import SparringError
 from sparring.core.files import AnyPath
 from sparring.core.listener import Listener
@@ -38,28 +39,40 @@ def likeness(
     workers: int | None = None,
     listener: Listener | None = None,
 ) -> Likeness:
-    """Compare `player` in the first recordings with `against`, by default the same, in the second."""
+    """Compare `player` in the first with `against`, by default the same person, in the second."""
     profile = None if game is None else load_profile(game)
     sides: list[tuple[list[Conduct], list[Conduct]]] = []
     for paths, who in ((first, player), (second, against or player)):
         with Library(paths, workers, listener, profile) as library:
             profile, entries = of_one_game(library, library.distinct(library.survey()), profile)
-            _, picks = pick_character(library, pick_player(library, entries, who), profile, character)
-            ports = {entry: pick.entrant.port for entry, pick in picks.items() if len(entry.entrants) > 1}
+            _, picks = pick_character(
+                library, pick_player(library, entries, who), profile, character
+            )
+            ports = {
+                entry: pick.entrant.port for entry, pick in picks.items() if len(entry.entrants) > 1
+            }
             sides.append(_conducts(library, Observer(profile), ports))
     assert profile is not None
     return compare(load_guide(game, profile), sides[0][0], sides[1][0], [sides[0][1], sides[1][1]])
 
 
-def _conducts(library: Library, observer: Observer, ports: Mapping[Entry, int]) -> tuple[list[Conduct], list[Conduct]]:
+def _conducts(
+    library: Library, observer: Observer, ports: Mapping[Entry, int]
+) -> tuple[list[Conduct], list[Conduct]]:
     """The player's, and their opponents'."""
+    games = list(library.spread("Measuring", ports, partial(_both_sides, observer, len(ports))))
+    return [part for own, _ in games for part in own], [
+        part for _, theirs in games for part in theirs
+    ]
 
-    def measure(entry: Entry, recording: Recording) -> list[list[Conduct]]:
-        both = ports[entry], recording.opponent_of(ports[entry]).port
-        return [parts_of(observer, recording, port, len(ports)) for port in both]
 
-    games = list(library.work("Measuring", list(ports), measure))
-    return [part for own, _ in games for part in own], [part for _, theirs in games for part in theirs]
+def _both_sides(
+    observer: Observer, games: int, recording: Recording, port: int
+) -> list[list[Conduct]]:
+    return [
+        parts_of(observer, recording, side, games)
+        for side in (port, recording.opponent_of(port).port)
+    ]
 
 
 def identify(
@@ -78,26 +91,37 @@ def identify(
         ghosts = {f"ghost {n}" if isinstance(g, Ghost) else str(g): as_ghost(g) for n, g in given}
     games = {ghost.profile.name: ghost.profile for ghost in ghosts.values()}
     if len(games) != 1:
-        raise SparringError("name one ghost or more, all of one game" + f", not {' and '.join(games)}" * bool(games))
+        raise SparringError(
+            "name one ghost or more, all of one game" + f", not {' and '.join(games)}" * bool(games)
+        )
     profiles = list(dict.fromkeys(ghost.profile for ghost in ghosts.values()))
     observers = [Observer(profile) for profile in profiles]
-    observer_of = {name: profiles.index(ghost.profile) for name, ghost in ghosts.items()}
+    candidates = {
+        name: (ghost, observers[profiles.index(ghost.profile)]) for name, ghost in ghosts.items()
+    }
     with Library(paths, workers, listener, profiles[0]) as library:
         _, entries = of_one_game(library, library.survey(), profiles[0])
         picks = pick_player(library, entries, player)
-
-        def judge(entry: Entry, recording: Recording) -> Identification | None:
-            found = [observer.decisions(recording, picks[entry].entrant.port) for observer in observers]
-            if not all(map(len, found)):
-                return None
-            weighed = {name: evidence(ghost, found[observer_of[name]]) for name, ghost in ghosts.items()}
-            ranked = sorted(weighed, key=lambda name: weighed[name].bits)
-            owner = ranked[0] if weighed[ranked[0]].is_owner else None
-            return Identification(recording.file, {name: weighed[name].bits for name in ranked}, owner)
-
-        verdicts = list(library.work("Identifying", list(picks), judge))
+        verdicts = list(library.spread("Identifying", ports_of(picks), partial(_judge, candidates)))
         for _ in range(verdicts.count(None)):
             library.skip("with no decision in them")
         if not any(verdicts):
             raise library.nothing_left("there is no decision to judge by")
     return [verdict for verdict in verdicts if verdict]
+
+
+def _judge(
+    candidates: Mapping[str, tuple[Ghost, Observer]], recording: Recording, port: int
+) -> Identification | None:
+    found = {
+        observer: observer.decisions(recording, port)
+        for observer in {o for _, o in candidates.values()}
+    }
+    if not all(map(len, found.values())):
+        return None
+    weighed = {
+        name: evidence(ghost, found[observer]) for name, (ghost, observer) in candidates.items()
+    }
+    ranked = sorted(weighed, key=lambda name: weighed[name].bits)
+    owner = ranked[0] if weighed[ranked[0]].is_owner else None
+    return Identification(recording.file, {name: weighed[name].bits for name in ranked}, owner)

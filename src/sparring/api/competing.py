@@ -42,7 +42,13 @@ def fightingice(
         from sparring.bridges.fightingice import Entry, LostConnectionError, compete
     entry = Entry((host, port), side, opponent, (character, character), games)
     try:
-        compete(entry, contender.agent, seed, tape, lambda: hear.progress("Fighting", min(tape.rounds, _ROUNDS * games), _ROUNDS * games))
+        compete(
+            entry,
+            contender.agent,
+            seed,
+            tape,
+            lambda: hear.progress("Fighting", min(tape.rounds, _ROUNDS * games), _ROUNDS * games),
+        )
     except LostConnectionError as error:
         kept = f"; {len(tape):,} frames are kept in {log}" if log is not None and len(tape) else ""
         raise SparringError(f"{error}{kept}") from error

@@ -8,6 +8,7 @@ from sparring.api.recordings import read
 from sparring.core.errors import FileError, SparringError
 from sparring.core.files import HEAD, AnyPath, check_writable, read_bytes, replacing_text, same_file
 from sparring.core.listener import Listener
+from sparring.core.recording import Recording
 from sparring.core.text import csv_text
 from sparring.formats.battle_log import log_lines
 from sparring.formats.case_file import MAX_CASE_FILE, case_lines, looks_like_cases, parse_cases
@@ -87,17 +88,29 @@ def _read_cases(path: AnyPath, game: AnyPath | None) -> Ghost:
 
 
 def _write_table(
-    path: AnyPath, output: AnyPath, game: AnyPath | None, workers: int | None, listener: Listener | None
+    path: AnyPath,
+    output: AnyPath,
+    game: AnyPath | None,
+    workers: int | None,
+    listener: Listener | None,
 ) -> None:
     profile = None if game is None else load_profile(game)
     with Library(path, workers, listener, profile) as library, replacing_text(output) as file:
-        entries = library.survey()
+        jobs = dict.fromkeys(library.survey())
         # Versions of one format differ in their columns, and the header must have them all.
-        columns = library.work("Finding columns", entries, lambda _, found: column_names(found))
+        columns = library.spread("Finding columns", jobs, _column_names)
         names = list(dict.fromkeys(name for found in columns for name in found))
-        several = len(entries) > 1
+        several = len(jobs) > 1
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow([*names, "file"] if several else names)
-        for recording in library.work("Writing", entries, lambda _, found: found):
+        for recording in library.spread("Writing", jobs, _itself):
             last_cells = (csv_text(recording.file),) if several else ()
             writer.writerows(row + last_cells for row in table_rows(recording, names))
+
+
+def _column_names(recording: Recording, _: None) -> list[str]:
+    return column_names(recording)
+
+
+def _itself(recording: Recording, _: None) -> Recording:
+    return recording

@@ -1,7 +1,7 @@
 """The main job, with no files and no screen."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -17,7 +17,7 @@ from sparring.ghost.learning import make_lesson, teach
 from sparring.ghost.storage import save
 from sparring.measure.conduct import Conduct, conduct_of
 from sparring.measure.likeness import Likeness, compare
-from sparring.profiles.loading import load_guide, load_profile
+from sparring.profiles.loading import load_guide
 from sparring.situations.observer import Observer
 
 _LEARNED, _COMPARED = 3, 8
@@ -52,22 +52,37 @@ def demo(
     blank = new_ghost(owner.character)
     observer = Observer(blank.profile)
 
-    def matches(task: str, side: Contender, opponents: Sequence[str], count: int) -> Iterator[Recording]:
+    def matches(
+        task: str, side: Contender, opponents: Sequence[str], count: int
+    ) -> Iterator[Recording]:
         for number, name in enumerate(islice(cycle(opponents), count)):
             listener.progress(task, number, count)
-            yield from play_series(side, make_contender(f"persona:{name}"), 1, seed * 100 + count + number)
+            yield from play_series(
+                side, make_contender(f"persona:{name}"), 1, seed * 100 + count + number
+            )
         listener.progress(task, count, count)
 
     recorded = matches("Recording", owner, others[:_LEARNED], _LEARNED)
-    ghost = teach(blank, (make_lesson(blank, observer, match, 1) for match in recorded), [owner.name])
-    sides = {"persona": owner, "ghost": make_contender(ghost), "before learning": make_contender(blank)}
+    ghost = teach(
+        blank, (make_lesson(blank, observer, match, 1) for match in recorded), [owner.name]
+    )
+    sides = {
+        "persona": owner,
+        "ghost": make_contender(ghost),
+        "before learning": make_contender(blank),
+    }
     play = {
-        name: [conduct_of(observer, match, 1) for match in matches(f"Fighting: {name}", side, others[_LEARNED:], _COMPARED)]
+        name: [
+            conduct_of(observer, match, 1)
+            for match in matches(f"Fighting: {name}", side, others[_LEARNED:], _COMPARED)
+        ]
         for name, side in sides.items()
     }
     if output is not None:
         save(ghost, Path(output, f"{owner.name}.ghost"))
-        save_match(next(play_series(owner, sides["ghost"], 1, seed)), Path(output, f"{owner.name}.match"))
+        save_match(
+            next(play_series(owner, sides["ghost"], 1, seed)), Path(output, f"{owner.name}.match")
+        )
     guide = load_guide(NAME)
     return Demo(
         owner.name,

@@ -1,7 +1,6 @@
 """Drafting a profile from logs."""
 
 import os
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -48,7 +47,9 @@ def draft(
     if read_head(output) and not os.fspath(output).lower().endswith(".toml"):
         raise FileError(output, "not replaced", "it exists and is not a profile")
     paths, listener = as_list(paths), listener or Listener()
-    known = Layout.model_construct(columns=(), header=tuple(name.strip() for name in columns), pattern=pattern)
+    known = Layout.model_construct(
+        columns=(), header=tuple(name.strip() for name in columns), pattern=pattern
+    )
     layout, spellings = _layout(paths, known)
     recordings, motion = _sample(paths, Reading(layout or known, _AS_IT_IS), _Quiet()), None
     if layout:
@@ -60,8 +61,17 @@ def draft(
     name += "_draft" * (name in built_in_names() and not recordings[0].game)
     earlier = None if game is None else load_part(game, lambda source: source)
     wiring = earlier and earlier.emulator
-    drafted = draft_profile(earlier.name if earlier else name, recordings, layout, motion, spellings, list(wiring.buttons) if wiring else [])
-    drafted = replace(drafted, emulator=wiring.model_dump(exclude_defaults=True) if wiring else None)
+    drafted = draft_profile(
+        earlier.name if earlier else name,
+        recordings,
+        layout,
+        motion,
+        spellings,
+        list(wiring.buttons) if wiring else [],
+    )
+    drafted = replace(
+        drafted, emulator=wiring.model_dump(exclude_defaults=True) if wiring else None
+    )
     result = Drafted(tuple(map(printable, guesses(drafted, recordings))), tuple(doubts(drafted)))
     text = profile_text(drafted, (*result.guesses, *result.doubts))
     parse_profile(text.encode(), f"the draft of {output}")
@@ -101,7 +111,12 @@ def _layout(paths: Sequence[AnyPath], known: Layout) -> tuple[Layout | None, dic
     whole = Sheet(sheets[0].file, pl.concat(sheet.cells for sheet in sheets))
     layout = guess_layout(whole, known)
     named = (name for name in dict(layout.columns).get("state", ()) if whole.is_text(name))
-    return layout, {number_of(text): text for name in named for text in whole.texts(name).drop_nulls().unique().sort() if 0 < len(text) <= 100 and text.isprintable()}
+    return layout, {
+        number_of(text): text
+        for name in named
+        for text in whole.texts(name).drop_nulls().unique().sort()
+        if 0 < len(text) <= 100 and text.isprintable()
+    }
 
 
 def _sample(paths: Sequence[AnyPath], reading: Reading, listener: Listener) -> list[Recording]:

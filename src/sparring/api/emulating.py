@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from sparring.agents.naming import YOU, AgentLike, Contender, Setup, make_contender
+from sparring.agents.naming import YOU, AgentLike, Setup, make_contender
 from sparring.core.errors import FileError, SparringError
 from sparring.core.extras import needing
 from sparring.core.files import AnyPath, check_writable, replacing, same_file
-from sparring.core.layout import Motion
 from sparring.core.listener import Listener
+from sparring.profiles.building import motion_of
 from sparring.profiles.loading import load_part, load_profile
 from sparring.rival.difficulty import Difficulty
 
@@ -59,10 +59,19 @@ def emulate(
             raise SparringError(f"{output} is both what is read and what is written")
     source = load_part(game, lambda source: source)
     if source.emulator is None:
-        raise FileError(game, "bad profile", "it has no [emulator] table, to say where RAM keeps each field")
+        raise FileError(
+            game, "bad profile", "it has no [emulator] table, to say where RAM keeps each field"
+        )
     if replay and (state or any(sides)):
-        raise SparringError("a movie has its own start and inputs, so give it no state and no agent")
-    contenders = [None if who in (None, YOU) else make_contender(who, Setup(counter, difficulty, load_profile(game))) for who in sides]
+        raise SparringError(
+            "a movie has its own start and inputs, so give it no state and no agent"
+        )
+    contenders = [
+        None
+        if who in (None, YOU)
+        else make_contender(who, Setup(counter, difficulty, load_profile(game)))
+        for who in sides
+    ]
     for contender in filter(None, contenders if frozen else ()):
         contender.freeze()
     with needing("emulator"):
@@ -72,12 +81,16 @@ def emulate(
         from sparring.bridges.emulator.wiring import Wiring
     with Console(rom) as console:
         if second is not None and console.pads < 2:
-            raise SparringError(f"{console.system} has one pad, so the game itself plays the other fighter")
+            raise SparringError(
+                f"{console.system} has one pad, so the game itself plays the other fighter"
+            )
         if state is not None:
             console.restore(read_state(state), state)
         script = list(movies.play_movie(console, replay))[:frames] if replay else None
-        motion = source.motion and Motion.model_validate_json(source.motion.model_dump_json())
-        agents = [contender and contender.agent for contender in contenders[: console.pads]]
+        motion = motion_of(source)
+        agents = [
+            contender.agent if contender else None for contender in contenders[: console.pads]
+        ]
         session = Session(console, Wiring(console, source.emulator), agents, motion, seed)
         try:
             _run(session, script, frames, window or YOU in sides, int(second == YOU), listener)
@@ -92,17 +105,33 @@ def emulate(
     for contender in filter(None, contenders):
         contender.remember()
     if not len(session.tape):
-        listener.warn("no fight was on, by the profile's `fighting`" + ", so no log is written" * (log is not None))
+        listener.warn(
+            "no fight was on, by the profile's `fighting`"
+            + ", so no log is written" * (log is not None)
+        )
     return Played(len(session.tape), session.tape.rounds)
 
 
-def _run(session: "Session", script: Sequence[Sequence[int]] | None, frames: int | None, window: bool, seat: int, listener: Listener) -> None:
+def _run(
+    session: "Session",
+    script: Sequence[Sequence[int]] | None,
+    frames: int | None,
+    window: bool,
+    seat: int,
+    listener: Listener,
+) -> None:
     total = len(script) if script is not None else frames or (2**62 if window else _A_MINUTE)
 
     def step(pad: int = 0, start: bool = False) -> bool:
-        keys = session.wiring.keys([pad])[0] | start * session.console.key("start") if pad or start else 0
+        keys = (
+            session.wiring.keys([pad])[0] | start * session.console.key("start")
+            if pad or start
+            else 0
+        )
         # As in stable-retro's own movies, the first frame has no input.
-        session.step(script[len(session.keys)] if script else [*[0] * seat, keys * bool(session.keys)])
+        session.step(
+            script[len(session.keys)] if script else [*[0] * seat, keys * bool(session.keys)]
+        )
         return len(session.keys) < total
 
     if window:
@@ -116,7 +145,9 @@ def _run(session: "Session", script: Sequence[Sequence[int]] | None, frames: int
     listener.progress("Emulating", total, total)
 
 
-def search_ram(rom: AnyPath, *, state: AnyPath | None = None, wait: int = 0, listener: Listener | None = None) -> list["Candidate"]:
+def search_ram(
+    rom: AnyPath, *, state: AnyPath | None = None, wait: int = 0, listener: Listener | None = None
+) -> list["Candidate"]:
     """Addresses that behave as position, health and state do, once `wait` frames have run."""
     with needing("emulator"):
         from sparring.bridges.emulator import searching

@@ -16,7 +16,9 @@ def parallel_env(first: str = "kite", second: str = "anvil") -> "AlphaParallelEn
     return AlphaParallelEnv(first, second)
 
 
-def gym_env(opponent: AgentLike = "persona:rushdown", character: str = "kite", *, frozen: bool = True) -> "AlphaEnv":
+def gym_env(
+    opponent: AgentLike = "persona:rushdown", character: str = "kite", *, frozen: bool = True
+) -> "AlphaEnv":
     """A Gymnasium environment against any agent. One that is not frozen makes episodes differ."""
     with needing("rl"):
         from sparring.bridges.environments import AlphaEnv

@@ -31,7 +31,9 @@ def export(
     if game is not None:
         ghost = patched(ghost, load_profile(game), listener)
     if ghost.profile.motion:
-        listener.warn("the profile finds some states from motion, and in C the game must supply those")
+        listener.warn(
+            "the profile finds some states from motion, and in C the game must supply those"
+        )
     kit = kit_of(ghost)
     make_folder(output)
     for name, content in kit.items():

@@ -1,15 +1,23 @@
 """Series of Alpha Fighter matches, with no window."""
 
-from dataclasses import dataclass
+from contextlib import closing
+from dataclasses import dataclass, replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
 
-from sparring.agents.naming import AgentLike, Setup, ghost_contender, make_contender
-from sparring.agents.series import play_series, prime
-from sparring.core.agent import Agent, Learns
+from sparring.agents.naming import AgentLike, Contender, Setup, ghost_contender, make_contender
+from sparring.agents.series import new_match, prime, seeds_of
 from sparring.alpha.game import NAME
 from sparring.api.learning import as_ghost
+from sparring.core.agent import Agent
 from sparring.core.container import check_replaceable, is_of_kind
+from sparring.core.errors import SparringError
+from sparring.core.files import AnyPath, make_folder
+from sparring.core.listener import Listener
+from sparring.core.recording import Recording
+from sparring.core.workers import Workers
+from sparring.formats.match_file import save_match
 from sparring.ghost.ghost import Ghost
 from sparring.ghost.storage import load_ghost
 from sparring.profiles.loading import load_profile
@@ -17,10 +25,8 @@ from sparring.rival.agent import Rival
 from sparring.rival.difficulty import Difficulty
 from sparring.rival.knowledge import Knowledge, save_knowledge
 from sparring.rival.tactics import REPERTOIRE, read_tactics
-from sparring.core.errors import SparringError
-from sparring.core.files import AnyPath, make_folder
-from sparring.core.listener import Listener
-from sparring.formats.match_file import save_match
+
+_MANY_MATCHES = 40
 
 
 @dataclass(frozen=True)
@@ -75,7 +81,12 @@ def make_rival(
         if profile.name != NAME:
             raise SparringError("a rival studies a ghost by fighting it, so only in Alpha Fighter")
         label = "this ghost" if isinstance(ghost, Ghost) else str(ghost)
-        prime(make_contender(pupil), ghost_contender(as_ghost(ghost), label), seed, listener or Listener())
+        prime(
+            make_contender(pupil),
+            ghost_contender(as_ghost(ghost), label),
+            seed,
+            listener or Listener(),
+        )
     save_knowledge(pupil.knowledge, output)
 
 
@@ -89,6 +100,8 @@ def fight(
     frozen: bool = False,
     counter: float = 0,
     difficulty: Difficulty = "normal",
+    workers: int | None = None,
+    scheduler: str | None = None,
     listener: Listener | None = None,
 ) -> Series:
     """Play a series. `record` is a folder for the matches, and `frozen` turns all learning off."""
@@ -102,15 +115,35 @@ def fight(
         make_folder(record)
     results = []
     listener.progress("Fighting", 0, matches)
-    for number, recording in enumerate(play_series(a, b, matches, seed), 1):
-        file = None
-        if record is not None:
-            file = str(Path(record, f"{number:04d}-{recording.fingerprint[:8]}.match"))
-            save_match(recording, file)
-        a.remember()
-        b.remember()
-        results.append(Result(recording.winner or 0, len(recording), recording.seed or 0, file))
-        listener.progress("Fighting", number, matches)
+    is_spread = a.forgets and b.forgets
+    if scheduler and not is_spread:
+        listener.note(
+            "an agent may learn from each match for the next, so the series runs here; "
+            "--frozen lets the rival's spread"
+        )
+    with closing(Workers(workers, scheduler if is_spread else None)) as pool:
+        if is_spread and matches >= _MANY_MATCHES:
+            pool.use_processes()
+        play = partial(_play, a, b, record is not None)
+        played = (map if pool.share_memory else pool.map)(play, seeds_of(matches, seed))
+        for number, (result, recording) in enumerate(played, 1):
+            if record is not None and recording is not None:
+                result = replace(
+                    result,
+                    file=str(Path(record, f"{number:04d}-{recording.fingerprint[:8]}.match")),
+                )
+                save_match(recording, result.file or "")
+            a.remember()
+            b.remember()
+            results.append(result)
+            listener.progress("Fighting", number, matches)
     winners = [result.winner for result in results]
     wins = winners.count(1), winners.count(2)
     return Series((a.name, b.name), (a.character, b.character), wins, tuple(results))
+
+
+def _play(
+    first: Contender, second: Contender, keep: bool, seed: int
+) -> tuple[Result, Recording | None]:
+    recording = new_match(first, second, seed).play()
+    return Result(recording.winner or 0, len(recording), seed, None), recording if keep else None

@@ -6,7 +6,6 @@ from typing import Any
 
 from sparring.api.recordings import read
 from sparring.core.container import is_of_kind
-from sparring.rival.knowledge import load_knowledge
 from sparring.core.errors import FileError
 from sparring.core.files import AnyPath, read_head
 from sparring.core.listener import Listener
@@ -18,11 +17,17 @@ from sparring.ghost.ghost import Ghost
 from sparring.ghost.standouts import find_standouts
 from sparring.ghost.storage import is_saved_model, load_either
 from sparring.profiles.loading import built_in_names, load_guide, load_profile
+from sparring.rival.knowledge import load_knowledge
 
 _HABITS_SHOWN = 8
 
 
-def inspect(subject: AnyPath | Ghost | Base, *, game: AnyPath | None = None, listener: Listener | None = None) -> dict[str, Any]:
+def inspect(
+    subject: AnyPath | Ghost | Base,
+    *,
+    game: AnyPath | None = None,
+    listener: Listener | None = None,
+) -> dict[str, Any]:
     """Facts, fit for JSON, about a ghost, base, profile or recording. `kind` says which it is."""
     if isinstance(subject, Ghost):
         return _ghost_facts(subject)
@@ -33,7 +38,13 @@ def inspect(subject: AnyPath | Ghost | Base, *, game: AnyPath | None = None, lis
         known = load_knowledge(path)
         attacks = known.player_attacks.children.get((), {})
         favourites = sorted(attacks, key=lambda name: -attacks[name])[:5]
-        return {"kind": "rival", "game": known.game, "rounds": known.rounds, "own_tactics": known.tactics is not None, "expects": favourites}
+        return {
+            "kind": "rival",
+            "game": known.game,
+            "rounds": known.rounds,
+            "own_tactics": known.tactics is not None,
+            "expects": favourites,
+        }
     if suffix in (".ghost", ".base") or is_saved_model(path):
         return inspect(load_either(path))
     if suffix == ".toml" or path in built_in_names():

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from typing import Literal, get_args
 
 from sparring.api.bases import fit_base
-from sparring.api.library import Entry, Library, Paths
+from sparring.api.library import Library, Paths
 from sparring.api.selection import (
     Picks,
     Who,
@@ -19,16 +20,15 @@ from sparring.core.errors import SparringError
 from sparring.core.files import AnyPath
 from sparring.core.listener import Listener
 from sparring.core.profile import Profile
-from sparring.core.recording import Recording
 from sparring.ghost.base import Base
 from sparring.ghost.ghost import Ghost, Method
-from sparring.ghost.learning import Lesson, blank_ghost, make_lesson, merge_ghosts, teach
+from sparring.ghost.learning import blank_ghost, make_lesson, merge_ghosts, teach
 from sparring.ghost.storage import load_base, load_either, load_ghost
 from sparring.profiles.loading import built_in_base, load_profile
 from sparring.situations.observer import Observer
 
 _FEW_DECISIONS = 100
-_OWN_BASE_DECISIONS = 20_000
+OWN_BASE_DECISIONS = 20_000
 """A base that `learn` fits for itself sees this many at most, which keeps `learn` short."""
 
 
@@ -46,6 +46,7 @@ def learn(
     method: Method | None = None,
     into: Ghost | AnyPath | None = None,
     workers: int | None = None,
+    scheduler: str | None = None,
     listener: Listener | None = None,
 ) -> Ghost:
     """Learn a player's ghost. Nothing is written: pass the result to `save`.
@@ -70,7 +71,7 @@ def learn(
             raise SparringError(f"the base was not trained with the profile {game}")
         profile = given_base.profile
 
-    with Library(paths, workers, listener, profile) as library:
+    with Library(paths, workers, listener, profile, scheduler) as library:
         profile, entries = of_one_game(library, library.distinct(library.survey()), profile)
         picks = pick_player(library, entries, player, ghost.player if ghost else ())
         character, picks = pick_character(library, picks, profile, character)
@@ -128,17 +129,21 @@ def _check_continues(
         raise SparringError(f"--into keeps the ghost's own {what}; learn a new ghost to change it")
 
 
+def shipped_base(profile: Profile) -> Base | None:
+    path = built_in_base(profile)
+    return shipped if path and (shipped := load_base(path)).profile == profile else None
+
+
 def _default_base(library: Library, picks: Picks, profile: Profile, fit: bool) -> Base:
     if not fit:
-        path = built_in_base(profile)
-        if path and (shipped := load_base(path)).profile == profile:
+        if shipped := shipped_base(profile):
             return shipped
         library.listener.note("no base ships for this profile, so one is fitted to these games")
     fighters = {
         entry: [e for e in entry.entrants if e is pick.entrant or not e.cpu]
         for entry, pick in picks.items()
     }
-    return fit_base(library, fighters, profile, _OWN_BASE_DECISIONS)
+    return fit_base(library, fighters, profile, OWN_BASE_DECISIONS)
 
 
 def _learn_games(library: Library, picks: Picks, ghost: Ghost) -> Ghost:
@@ -150,9 +155,6 @@ def _learn_games(library: Library, picks: Picks, ghost: Ghost) -> Ghost:
             library.skip("already learned")
         else:
             fresh.append(entry)
-
-    def lesson(entry: Entry, recording: Recording) -> Lesson:
-        return make_lesson(ghost, observer, recording, picks[entry].entrant.port)
-
-    lessons = library.work("Learning", fresh, lesson)
+    ports = {entry: picks[entry].entrant.port for entry in fresh}
+    lessons = library.spread("Learning", ports, partial(make_lesson, ghost, observer))
     return teach(ghost, lessons, (picks[entry].name for entry in fresh))

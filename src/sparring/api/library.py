@@ -2,8 +2,9 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Self, TypeAlias, TypeVar
 
 import numpy as np
@@ -11,16 +12,19 @@ import numpy as np
 from sparring.core.errors import FileError, SparringError
 from sparring.core.files import AnyPath
 from sparring.core.listener import Listener
-from sparring.core.parallel import ordered_map, worker_count
+from sparring.core.profile import Profile
 from sparring.core.program import MISSING
 from sparring.core.recording import Fighter, Recording
 from sparring.core.text import counted
-from sparring.formats.reading import Reading, read_source
-from sparring.core.profile import Profile
-from sparring.formats.sources import Source, find_sources
+from sparring.core.workers import Workers
+from sparring.formats.reading import Reading, carried, read_source
+from sparring.formats.sources import Source, close_archives, find_sources
 
 Paths: TypeAlias = AnyPath | Iterable[AnyPath]
 Result = TypeVar("Result")
+Job = TypeVar("Job")
+_MANY_FILES = 500
+"""From here on, processes are worth their start: threads wait for each other's Python."""
 _KEPT_ROWS = 2_000_000
 """Fighters' frames held from the survey, about 200 MB, so that a small job unpacks only once."""
 _NAMED_FILES = 20
@@ -69,6 +73,7 @@ class Entry:
     stage: str | None
     entrants: tuple[Entrant, ...]
     columns: frozenset[str]
+    warnings: tuple[str, ...]
 
 
 def as_list(paths: Paths) -> list[AnyPath]:
@@ -78,10 +83,18 @@ def as_list(paths: Paths) -> list[AnyPath]:
 class Library:
     """Use it in a `with` block, at whose end it reports what was skipped."""
 
-    def __init__(self, paths: Paths, workers: int | None, listener: Listener | None, game: Profile | Reading | None = None) -> None:
+    def __init__(
+        self,
+        paths: Paths,
+        workers: int | None,
+        listener: Listener | None,
+        game: Profile | Reading | None = None,
+        scheduler: str | None = None,
+    ) -> None:
         self._reading = game if isinstance(game, Reading) else Reading.of(game)
         self.listener = listener or Listener()
-        self.workers = worker_count(workers)
+        self._workers = Workers(workers, scheduler)
+        self.workers = self._workers.count
         self._paths = as_list(paths)
         self._kept: dict[Entry, Recording] = {}
         self._skipped: Counter[str] = Counter()
@@ -92,6 +105,8 @@ class Library:
         return self
 
     def __exit__(self, error_type: object, *_: object) -> None:
+        self._workers.close()
+        close_archives()
         if self._skipped and error_type is None:
             report = self.listener.warn if self._failures else self.listener.note
             report(f"skipped {self.skipped()}")
@@ -109,41 +124,42 @@ class Library:
 
     def read(self) -> Iterator[tuple[Source, Recording]]:
         """Each recording that can be read. If none can, that is an error."""
+        for source, (_, recording) in self._look(list(find_sources(self._paths)), keep=True):
+            assert recording is not None
+            yield source, recording
+
+    def survey(self, keep: bool = True) -> list[Entry]:
+        entries, room = [], _KEPT_ROWS if keep else 0
         sources = list(find_sources(self._paths))
-        results = self._with_progress("Reading", ordered_map(self._read, sources, self.workers), sources)
-        for source, result in zip(sources, results, strict=True):
+        if len(sources) >= _MANY_FILES:
+            self._workers.use_processes()
+        for source, (entry, recording) in self._look(sources, self._workers.share_memory):
+            entries.append(entry := replace(entry, source=source))
+            room -= entry.frames * len(entry.entrants)
+            if recording and (room >= 0 or len(entries) == 1):  # the only one may be a pipe
+                self._kept[entry] = recording
+        return entries
+
+    def _look(
+        self, sources: Sequence[Source | FileError], keep: bool
+    ) -> Iterator[tuple[Source, tuple[Entry, Recording | None]]]:
+        found = self._workers.map(
+            partial(_look_at, self._reading, keep), map(self._sendable, sources)
+        )
+        for source, result in zip(
+            sources, self._with_progress("Reading", found, sources), strict=True
+        ):
             if isinstance(result, FileError):
                 if len(sources) == 1:
                     raise result
                 self._fail(result)
             elif isinstance(source, Source):
-                for warning in result.warnings:
-                    self._warn(f"{result.file}: {warning}")
+                for warning in result[0].warnings:
+                    self._warn(f"{source.name}: {warning}")
                 yield source, result
         if self._failures == len(sources):
             names = ", ".join(map(str, self._paths[:3])) + (" and so on" * (len(self._paths) > 3))
             raise self.nothing_left(f"no recordings in {names}" if names else "no paths were given")
-
-    def survey(self, keep: bool = True) -> list[Entry]:
-        entries = []
-        room = _KEPT_ROWS if keep else 0
-        for source, recording in self.read():
-            entrants = tuple(map(Entrant.of, recording.fighters))
-            entry = Entry(
-                source,
-                recording.fingerprint,
-                len(recording),
-                recording.game,
-                recording.date,
-                recording.stage,
-                entrants,
-                frozenset(name for fighter in recording.fighters for name in fighter.columns),
-            )
-            entries.append(entry)
-            room -= len(recording) * len(entrants)
-            if room >= 0 or len(entries) == 1:  # the only one may be a pipe, which reads once
-                self._kept[entry] = recording
-        return entries
 
     def distinct(self, entries: Iterable[Entry]) -> list[Entry]:
         """The longest copy of each game."""
@@ -155,30 +171,31 @@ class Library:
                 self.skip("with the same game as another file")
         return list(longest.values())
 
-    def work(
-        self, task: str, entries: Sequence[Entry], function: Callable[[Entry, Recording], Result]
+    def spread(
+        self, task: str, jobs: Mapping[Entry, Job], function: Callable[[Recording, Job], Result]
     ) -> Iterator[Result]:
-        """Call `function` on other threads, and give its results in order."""
+        """Call `function` with each entry's recording and job, and give its results in order.
 
-        def run(entry: Entry) -> Result | FileError:
-            recording = self._kept[entry] if entry in self._kept else self._read(entry.source)
-            if isinstance(recording, FileError):
-                return recording
-            ports = [fighter.port for fighter in recording.fighters]
-            if recording.fingerprint != entry.fingerprint or ports != [
-                e.port for e in entry.entrants
-            ]:
-                return FileError(recording.file, "changed while being read")
-            return function(entry, recording)
-
-        for result in self._with_progress(task, ordered_map(run, entries, self.workers), entries):
+        It may run in another process, so it must be a module's own function, or a `partial` of one.
+        """
+        items = (
+            (self._kept.get(entry) or self._sendable(entry.source), _identity(entry), job)
+            for entry, job in jobs.items()
+        )
+        results = self._workers.map(partial(_work_on, self._reading, function), items)
+        for result in self._with_progress(task, results, jobs):
             if isinstance(result, FileError):
                 self._fail(result)
             else:
                 yield result
 
+    def _sendable(self, source: Source | FileError) -> Source | FileError:
+        return (
+            carried(source) if self._workers.is_cluster and isinstance(source, Source) else source
+        )
+
     def _with_progress(
-        self, task: str, results: Iterator[Result], items: Sequence[object]
+        self, task: str, results: Iterator[Result], items: Sized
     ) -> Iterator[Result]:
         self.listener.progress(task, 0, len(items))
         for done, result in enumerate(results, 1):
@@ -197,9 +214,49 @@ class Library:
         elif self._warnings == _NAMED_FILES + 1:
             self.listener.warn("more files have problems; they are not listed one by one")
 
-    def _read(self, source: Source | FileError) -> Recording | FileError:
-        try:
-            return source if isinstance(source, FileError) else read_source(source, self._reading)
-        except FileError as error:
-            # A fresh one, as the traceback would keep the file's bytes alive.
-            return FileError(*error.args)
+
+def _read(reading: Reading, source: Source | FileError) -> Recording | FileError:
+    try:
+        return source if isinstance(source, FileError) else read_source(source, reading)
+    except FileError as error:
+        # A fresh one, as the traceback would keep the file's bytes alive.
+        return FileError(*error.args)
+
+
+def _look_at(
+    reading: Reading, keep: bool, source: Source | FileError
+) -> tuple[Entry, Recording | None] | FileError:
+    recording = _read(reading, source)
+    if isinstance(recording, FileError):
+        return recording
+    assert isinstance(source, Source)
+    entry = Entry(
+        replace(source, content=None),
+        recording.fingerprint,
+        len(recording),
+        recording.game,
+        recording.date,
+        recording.stage,
+        tuple(map(Entrant.of, recording.fighters)),
+        frozenset(name for fighter in recording.fighters for name in fighter.columns),
+        recording.warnings,
+    )
+    return entry, recording if keep else None
+
+
+def _identity(entry: Entry) -> tuple[str, list[int]]:
+    return entry.fingerprint, [entrant.port for entrant in entry.entrants]
+
+
+def _work_on(
+    reading: Reading,
+    function: Callable[[Recording, Job], Result],
+    item: tuple[Recording | Source | FileError, tuple[str, list[int]], Job],
+) -> Result | FileError:
+    source, identity, job = item
+    recording = source if isinstance(source, Recording) else _read(reading, source)
+    if isinstance(recording, FileError):
+        return recording
+    if (recording.fingerprint, [fighter.port for fighter in recording.fighters]) != identity:
+        return FileError(recording.file, "changed while being read")
+    return function(recording, job)

@@ -7,8 +7,8 @@ from sparring.core.errors import SparringError
 from sparring.core.extras import needing
 from sparring.core.files import AnyPath
 from sparring.core.listener import Listener
-from sparring.rival.difficulty import Difficulty
 from sparring.core.recording import Recording
+from sparring.rival.difficulty import Difficulty
 
 
 def play(

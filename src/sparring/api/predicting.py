@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from sparring.api.learning import as_ghost
-from sparring.api.library import Entry, Library, Paths
+from sparring.api.library import Library, Paths
 from sparring.api.selection import (
     Picks,
     Who,
@@ -14,6 +15,7 @@ from sparring.api.selection import (
     pick_character,
     pick_player,
     player_of,
+    ports_of,
 )
 from sparring.core.compiled import Floats
 from sparring.core.decisions import Decision
@@ -63,12 +65,9 @@ def decisions(
         picks = pick_player(library, entries, player, model.player if model else ())
         if character is not None:
             _, picks = pick_character(library, picks, profile, character)
-        observer = Observer(profile)
-
-        def scan(entry: Entry, recording: Recording) -> list[Decision]:
-            return _rows(observer, recording, picks[entry].entrant.port, model)
-
-        for rows in library.work("Scanning", list(picks), scan):
+        for rows in library.spread(
+            "Scanning", ports_of(picks), partial(_rows, Observer(profile), model)
+        ):
             yield from rows
 
 
@@ -89,13 +88,9 @@ def evaluate(
         profile, entries = of_one_game(library, library.distinct(library.survey()), profile)
         picks = pick_player(library, entries, player, model.player)
         character, picks = pick_character(library, picks, profile, character, model.character)
-        observer = Observer(profile)
-
-        def score(entry: Entry, recording: Recording) -> tuple[int, dict[str, Floats]]:
-            found = observer.decisions(recording, picks[entry].entrant.port)
-            return len(found), totals_by_model(model, found)
-
-        games = list(library.work("Scoring", list(picks), score))
+        games = list(
+            library.spread("Scoring", ports_of(picks), partial(_score, Observer(profile), model))
+        )
         count = sum(found for found, _ in games)
         if not count:
             raise library.nothing_left(f"{player_of(picks)} makes no decision to predict")
@@ -135,8 +130,15 @@ def _count_seen(library: Library, picks: Picks, fingerprints: Iterable[str], who
     return len(seen)
 
 
+def _score(
+    observer: Observer, ghost: Ghost, recording: Recording, port: int
+) -> tuple[int, dict[str, Floats]]:
+    found = observer.decisions(recording, port)
+    return len(found), totals_by_model(ghost, found)
+
+
 def _rows(
-    observer: Observer, recording: Recording, port: int, ghost: Ghost | None
+    observer: Observer, ghost: Ghost | None, recording: Recording, port: int
 ) -> list[Decision]:
     found = observer.decisions(recording, port)
     choices = observer.profile.choices

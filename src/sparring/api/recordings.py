@@ -29,7 +29,9 @@ class Player:
     cpu: bool
 
 
-def read(path: AnyPath, *, game: AnyPath | None = None, listener: Listener | None = None) -> Recording:
+def read(
+    path: AnyPath, *, game: AnyPath | None = None, listener: Listener | None = None
+) -> Recording:
     """The one recording at `path`."""
     found = recordings(path, game=game, workers=1, listener=listener)
     first = next(found)
@@ -39,7 +41,11 @@ def read(path: AnyPath, *, game: AnyPath | None = None, listener: Listener | Non
 
 
 def recordings(
-    paths: Paths, *, game: AnyPath | None = None, workers: int | None = None, listener: Listener | None = None
+    paths: Paths,
+    *,
+    game: AnyPath | None = None,
+    workers: int | None = None,
+    listener: Listener | None = None,
 ) -> Iterator[Recording]:
     """Each recording in these files, folders and archives. A bad file is skipped with a warning."""
     with Library(paths, workers, listener, None if game is None else load_profile(game)) as library:
@@ -51,13 +57,14 @@ def players(
     *,
     game: AnyPath | None = None,
     workers: int | None = None,
+    scheduler: str | None = None,
     listener: Listener | None = None,
 ) -> list[Player]:
     """Who is in these recordings, on what and for how long, with the most played first."""
     profile = None if game is None else load_profile(game)
     frame_rate = profile.frame_rate if profile else _USUAL_FRAME_RATE
     groups: dict[tuple[str, str | None, bool], dict[Entry, Entrant]] = defaultdict(dict)
-    with Library(paths, workers, listener, profile) as library:
+    with Library(paths, workers, listener, profile, scheduler) as library:
         for entry in library.distinct(library.survey(keep=False)):
             for entrant in entry.entrants:
                 person = (not entrant.cpu and entrant.person) or f"p{entrant.port}"

@@ -1,31 +1,38 @@
 """Scouting reports."""
 
 import os
-from collections import Counter
-from collections.abc import Callable, Sequence
+import re
 from dataclasses import asdict, dataclass, replace
 from datetime import date
+from functools import partial
 from typing import Literal
 
-from sparring.api.learning import as_base, as_ghost
-from sparring.api.library import Entry, Library, Paths, as_list
-from sparring.api.selection import Picks, Who, character_key, of_one_game, pick_character, pick_player, player_of
+from sparring.api.learning import as_base, as_ghost, shipped_base
+from sparring.api.library import Library, Paths, as_list
+from sparring.api.selection import (
+    Picks,
+    Who,
+    character_key,
+    of_one_game,
+    pick_character,
+    pick_player,
+    player_of,
+)
 from sparring.core.container import is_of_kind
 from sparring.core.errors import FileError, SparringError
 from sparring.core.files import AnyPath, check_writable, read_head, replacing_text
-from sparring.core.guide import Guide
 from sparring.core.listener import Listener
 from sparring.core.profile import Profile
-from sparring.core.text import counted, fold_words, some_of
+from sparring.core.text import fold_words
 from sparring.ghost.base import Base
 from sparring.ghost.ghost import Ghost
-from sparring.ghost.storage import load_base
-from sparring.measure.likeness import compare
-from sparring.profiles.loading import built_in_base, load_guide, load_profile
+from sparring.profiles.loading import load_guide, load_profile
 from sparring.report.facts import Dossier, facts_of_games, facts_of_ghost
 from sparring.report.habits import Facts
 from sparring.report.notes import Scout
 from sparring.report.page import report_page
+
+_DATE = re.compile("[0-9]{4}-[0-9]")
 
 
 @dataclass(frozen=True)
@@ -34,6 +41,7 @@ class _Filter:
     until: str | None
     matchup: str | None
     stage: str | None
+    before: str | None = None
 
     def apply(self, library: Library, picks: Picks, profile: Profile) -> Picks:
         kept = {}
@@ -42,10 +50,13 @@ class _Filter:
             day = (entry.date or "")[:10]
             causes = {
                 "that are not one against one": len(entry.entrants) != 2,
-                "with no date": (self.since or self.until) and not day,
+                "with no date": (self.since or self.until or self.before) and not day,
+                "from later": self.before and day >= self.before,
                 "outside the dates": not (self.since or day) <= day <= (self.until or day),
-                "against another character": self.matchup and character_key(profile, self.matchup) not in foes,
-                "on another stage": self.stage and fold_words(self.stage.replace("'", "")) != fold_words(entry.stage or ""),
+                "against another character": self.matchup
+                and character_key(profile, self.matchup) not in foes,
+                "on another stage": self.stage
+                and fold_words(self.stage.replace("'", "")) != fold_words(entry.stage or ""),
             }
             if cause := next(filter(causes.get, causes), None):
                 library.skip(cause)
@@ -95,27 +106,33 @@ def scout(
         profile = None if game is None else load_profile(game)
         with Library(sources, workers, listener, profile) as library:
             profile, entries = of_one_game(library, library.distinct(library.survey()), profile)
-            guide = load_guide(game, profile)
-            reporter = Scout(guide, _base_for(base, profile))
-            earlier, against_text = None, None if against is None else os.fspath(against)
-            if against_text and against_text[:4].isdigit() and "-" in against_text and not os.path.exists(against_text):  # noqa: PTH110
-                earlier = replace(wanted, until=date.fromordinal(max(date.fromisoformat(_day(against_text)).toordinal() - 1, 1)).isoformat())
-                wanted = replace(wanted, since=_day(against_text))
+            reporter = Scout(load_guide(game, profile), _base_for(base, profile))
             picks = pick_player(library, entries, player)
-            names = sorted({pick.name for pick in picks.values()})
-            own = _dossier(library, reporter, picks, wanted, character)
+            rival = None if against is None else os.fspath(against)
+            turning = _day(rival) if rival and _DATE.match(rival) and not _is_path(rival) else None
+            own = _dossier(
+                library, reporter, picks, replace(wanted, since=turning or wanted.since), character
+            )
             other = None
-            if against_text is not None:
-                quiet = Library(against_text, workers, listener, profile)
-                if earlier:
-                    other = replace(_dossier(quiet, reporter, picks, earlier, own.character), player=f"play before {wanted.since}")
-                elif os.path.exists(against_text):  # noqa: PTH110
-                    _, theirs = of_one_game(quiet, quiet.distinct(quiet.survey()), profile)
-                    other = _dossier(quiet, reporter, pick_player(quiet, theirs, player or names), wanted, own.character)
-                    other = replace(other, player="the other games")
+            if rival is not None:
+                aside = Library(rival, 1, listener, profile)  # what it skips is not worth telling
+                if turning:
+                    label, theirs, wanted = (
+                        f"play before {turning}",
+                        picks,
+                        replace(wanted, before=turning),
+                    )
+                elif _is_path(rival):
+                    _, more = of_one_game(aside, aside.distinct(aside.survey()), profile)
+                    label, theirs = (
+                        "the other games",
+                        pick_player(aside, more, player or {p.name for p in picks.values()}),
+                    )
                 else:
-                    other = _dossier(quiet, reporter, pick_player(quiet, entries, against_text), wanted, None)
-                    other = replace(other, player="another player") if anonymous else other
+                    theirs = pick_player(aside, entries, rival)
+                    label = "another player" if anonymous else player_of(theirs)
+                same = own.character if turning or _is_path(rival) else None
+                other = replace(_dossier(aside, reporter, theirs, wanted, same), player=label)
             facts = facts_of_games(reporter, own, other, anonymous) | {"filters": wanted.words()}
             for warning in facts["warnings"]:
                 library.listener.warn(warning)
@@ -123,6 +140,10 @@ def scout(
         with replacing_text(output) as file:
             file.write(report_page(facts))
     return facts
+
+
+def _is_path(text: str) -> bool:
+    return os.path.exists(text)  # noqa: PTH110 - Path.exists raises on an overlong name
 
 
 def _check_page(output: AnyPath) -> None:
@@ -140,19 +161,30 @@ def _day(text: str) -> str:
 
 def _base_for(base: Base | AnyPath | None, profile: Profile) -> Base | None:
     if base is None:
-        path = built_in_base(profile)
-        return shipped if path and (shipped := load_base(path)).profile == profile else None
+        return shipped_base(profile)
     found = None if base == "none" else as_base(base)
-    if found and (found.profile.moves, found.profile.states, found.profile.first_frame) != (profile.moves, profile.states, profile.first_frame):
+    if found and (found.profile.moves, found.profile.states, found.profile.first_frame) != (
+        profile.moves,
+        profile.states,
+        profile.first_frame,
+    ):
         raise SparringError(f"the base does not have the moves of the profile {profile.name}")
     return found
 
 
-def _dossier(library: Library, reporter: Scout, picks: Picks, wanted: _Filter, character: str | None) -> Dossier:
+def _dossier(
+    library: Library, reporter: Scout, picks: Picks, wanted: _Filter, character: str | None
+) -> Dossier:
     profile = reporter.guide.profile
-    character, picks = pick_character(library, wanted.apply(library, picks, profile), profile, character)
+    character, picks = pick_character(
+        library, wanted.apply(library, picks, profile), profile, character
+    )
     entries = sorted(picks, key=lambda entry: entry.date or "")
-    studies = library.work("Scouting", entries, lambda entry, recording: reporter.study(recording, picks[entry].entrant.port, len(entries)))
+    studies = library.spread(
+        "Scouting",
+        {e: picks[e].entrant.port for e in entries},
+        partial(reporter.study, games=len(entries)),
+    )
     dossier = Dossier.of(player_of(picks), character, studies)
     if dossier is None:
         raise library.nothing_left(f"{player_of(picks)} makes no decision to report on")

@@ -137,6 +137,10 @@ def character_key(profile: Profile, name: str) -> str:
     return fold_words(name)
 
 
+def ports_of(picks: Picks) -> dict[Entry, int]:
+    return {entry: pick.entrant.port for entry, pick in picks.items()}
+
+
 def player_of(picks: Picks) -> str:
     return some_of(sorted({pick.name for pick in picks.values()}))
 

@@ -15,7 +15,11 @@ from sparring.formats.study_rows import StudyRow, read_rows, write_rows
 from sparring.measure.study import scripted_rows
 from sparring.report.page import Point, line_chart
 
-_SUMMARIES: dict[str, Callable[[Sequence[float]], float]] = {"min": min, "max": max, "average": fmean}
+_SUMMARIES: dict[str, Callable[[Sequence[float]], float]] = {
+    "min": min,
+    "max": max,
+    "average": fmean,
+}
 
 
 def study(
@@ -49,24 +53,36 @@ def study(
 
 
 def study_table(paths: Paths, *, plot: AnyPath | None = None) -> list[dict[str, Any]]:
-    """Table 2 for each kind of ghost, with people and scripts kept apart. `plot` is an .svg file."""
+    """Table 2 for each kind of ghost, people apart from scripts. `plot` is an .svg file."""
     groups = defaultdict(list)
     for row in (row for path in as_list(paths) for row in read_rows(path)):
         groups[row.scripted, row.ghost].append(row)
     if not groups:
         raise SparringError("these files have no rows")
-    tables = [_table(rows) for _, rows in sorted(groups.items(), key=lambda g: (g[0][0], g[0][1] != "default"))]
+    tables = [
+        _table(rows)
+        for _, rows in sorted(groups.items(), key=lambda g: (g[0][0], g[0][1] != "default"))
+    ]
     if plot is not None:
         if not os.fspath(plot).lower().endswith(".svg"):
             raise FileError(plot, "not written", "a plot's name ends in .svg")
         rows = groups[tables[0]["scripted"], tables[0]["ghost"]]
         lines = {
-            "With their own replay": [Point(n, row.player_player_a) for n, row in enumerate(rows, 1)],
+            "With their own replay": [
+                Point(n, row.player_player_a) for n, row in enumerate(rows, 1)
+            ],
             "With their ghost": [Point(n, row.ghost_player_a) for n, row in enumerate(rows, 1)],
         }
         who = "Scripted player" if rows[0].scripted else "Player"
         with replacing_text(plot) as file:
-            file.write(line_chart("Playing along with a replay and with a ghost", who, "Signals alike (%), method A", lines))
+            file.write(
+                line_chart(
+                    "Playing along with a replay and with a ghost",
+                    who,
+                    "Signals alike (%), method A",
+                    lines,
+                )
+            )
     return tables
 
 
@@ -74,13 +90,25 @@ def _table(rows: Sequence[StudyRow]) -> dict[str, Any]:
     columns: dict[str, list[float]] = {}
     closeness = {}
     for method in "ab":
-        own, ghostly = ([getattr(row, f"{who}_player_{method}") for row in rows] for who in ("player", "ghost"))
+        own, ghostly = (
+            [getattr(row, f"{who}_player_{method}") for row in rows] for who in ("player", "ghost")
+        )
         deltas = [a - b for a, b in zip(own, ghostly, strict=True)]
-        columns |= {f"player_player_{method}": own, f"ghost_player_{method}": ghostly, f"delta_{method}": deltas}
+        columns |= {
+            f"player_player_{method}": own,
+            f"ghost_player_{method}": ghostly,
+            f"delta_{method}": deltas,
+        }
         closeness[f"closeness_{method}"] = 100 * fmean(ghostly) / fmean(own) if any(own) else None
     columns["score"] = [row.score for row in rows if row.score is not None]
     summary = {
         name: {column: summarise(values) if values else None for column, values in columns.items()}
         for name, summarise in _SUMMARIES.items()
     }
-    return {"ghost": rows[0].ghost, "scripted": rows[0].scripted, "players": len(rows), **summary, **closeness}
+    return {
+        "ghost": rows[0].ghost,
+        "scripted": rows[0].scripted,
+        "players": len(rows),
+        **summary,
+        **closeness,
+    }

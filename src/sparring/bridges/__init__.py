@@ -1,1 +1,1 @@
-"""Agents in other programs: an emulator, FightingICE, and environments for reinforcement learning."""
+"""Agents in other programs: an emulator, FightingICE, and learners' environments."""

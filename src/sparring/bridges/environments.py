@@ -16,11 +16,16 @@ from sparring.core.agent import FIRST_BUTTON, NUMPAD, turned
 from sparring.core.errors import SparringError
 from sparring.core.recording import Frame
 
-ACTIONS = tuple(NUMPAD[str(way)] | press for press in (0, *(FIRST_BUTTON << n for n in range(BUTTONS.bit_count()))) for way in range(1, 10))
-"""Relative to facing: the number pad's nine, then the same with weak, with strong and with throw."""
+ACTIONS = tuple(
+    NUMPAD[str(way)] | press
+    for press in (0, *(FIRST_BUTTON << n for n in range(BUTTONS.bit_count())))
+    for way in range(1, 10)
+)
+"""Relative to facing: the number pad's nine, then those with weak, strong and throw."""
 _SCALES = {
     "x": WALL, "y": 2000, "facing": 1, "health": 1100, "character": 1, "state_frame": 60,
-    "hitstop": 15, "dizziness": 300, "combo": 6, "projectiles": 1, "projectile_x": WALL + 600, "wins": 2,
+    "hitstop": 15, "dizziness": 300, "combo": 6, "projectiles": 1, "projectile_x": WALL + 600,
+    "wins": 2,
 }  # fmt: skip
 _SIZE = 2 * (len(_SCALES) + len(Action)) + 1
 Observation = NDArray[np.float32]
@@ -30,12 +35,15 @@ def _observation(frame: Frame, port: int) -> Observation:
     """Their own fighter first, and mirrored so that they face right."""
     values, way = [], frame.fighters[port]["facing"]
     for fighter in (frame.fighters[port], frame.fighters[3 - port]):
-        values += [fighter[n] / scale * (way if n.endswith(("x", "facing")) else 1) for n, scale in _SCALES.items()]
+        values += [
+            fighter[n] / scale * (way if n.endswith(("x", "facing")) else 1)
+            for n, scale in _SCALES.items()
+        ]
         values += [fighter["state"] == action for action in range(len(Action))]
     return np.array([*values, frame.own["clock"] / 60 / TICKS_A_SECOND], np.float32).clip(-1, 1)
 
 
-def _spaces() -> tuple[spaces.Box, "spaces.Discrete[Any]"]:
+def _spaces() -> tuple["spaces.Space[Any]", "spaces.Discrete[Any]"]:
     return spaces.Box(-1, 1, (_SIZE,), np.float32), spaces.Discrete(len(ACTIONS))
 
 
@@ -54,11 +62,19 @@ class _Bout:
         self._skip_pause()
 
     def step(self, *actions: int) -> float:
-        """The first fighter's reward: the share of health taken less that lost, and 1 for a match."""
+        """The first fighter's reward: shares of health taken less lost, and 1 a match."""
         if not all(0 <= action < len(ACTIONS) for action in actions):
             raise SparringError(f"an action is from 0 to {len(ACTIONS) - 1}")
-        self._tick(*(turned(ACTIONS[a], f["facing"]) for a, f in zip(actions, self.frame.fighters.values(), strict=False)))
-        lost, taken = (f["damage"] / full for f, full in zip(self.frame.fighters.values(), self._full, strict=True))
+        self._tick(
+            *(
+                turned(ACTIONS[a], f["facing"])
+                for a, f in zip(actions, self.frame.fighters.values(), strict=False)
+            )
+        )
+        lost, taken = (
+            f["damage"] / full
+            for f, full in zip(self.frame.fighters.values(), self._full, strict=True)
+        )
         self._skip_pause()
         return float(taken - lost + {1: 1, 2: -1}.get(self.game.winner or 0, 0))
 
@@ -82,13 +98,15 @@ class AlphaParallelEnv(ParallelEnv):  # type: ignore[misc]
         self._bout = _Bout(first, second)
         self._spaces = {name: _spaces() for name in self.possible_agents}
 
-    def observation_space(self, agent: str) -> spaces.Box:
+    def observation_space(self, agent: str) -> "spaces.Space[Any]":
         return self._spaces[agent][0]
 
     def action_space(self, agent: str) -> "spaces.Discrete[Any]":
         return self._spaces[agent][1]
 
-    def reset(self, seed: int | None = None, options: object = None) -> tuple[dict[str, Observation], dict[str, Any]]:
+    def reset(
+        self, seed: int | None = None, options: object = None
+    ) -> tuple[dict[str, Observation], dict[str, Any]]:
         """The rules have no chance in them, so the seed changes nothing."""
         self.agents = list(self.possible_agents)
         self._bout.start()
@@ -100,10 +118,19 @@ class AlphaParallelEnv(ParallelEnv):  # type: ignore[misc]
         is_over = self._bout.game.winner is not None
         self.agents = [] if is_over else self.agents
         rewards = dict(zip(names, (reward, -reward), strict=True))
-        return self._observations(), rewards, dict.fromkeys(names, is_over), dict.fromkeys(names, False), {name: {} for name in names}
+        return (
+            self._observations(),
+            rewards,
+            dict.fromkeys(names, is_over),
+            dict.fromkeys(names, False),
+            {name: {} for name in names},
+        )
 
     def _observations(self) -> dict[str, Observation]:
-        return {name: _observation(self._bout.frame, port) for port, name in enumerate(self.possible_agents, 1)}
+        return {
+            name: _observation(self._bout.frame, port)
+            for port, name in enumerate(self.possible_agents, 1)
+        }
 
 
 class AlphaEnv(gymnasium.Env[Observation, Any]):
@@ -112,7 +139,9 @@ class AlphaEnv(gymnasium.Env[Observation, Any]):
         self._bout = _Bout(character, opponent.character)
         self._bout.opponent = self._opponent = opponent
 
-    def reset(self, *, seed: int | None = None, options: object = None) -> tuple[Observation, dict[str, Any]]:
+    def reset(
+        self, *, seed: int | None = None, options: object = None
+    ) -> tuple[Observation, dict[str, Any]]:
         super().reset(seed=seed)
         self._opponent.agent.reset(int(self.np_random.integers(2**63)))
         self._bout.start()
@@ -120,4 +149,10 @@ class AlphaEnv(gymnasium.Env[Observation, Any]):
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         reward, winner = self._bout.step(int(action)), self._bout.game.winner
-        return _observation(self._bout.frame, 1), reward, winner is not None, False, {} if winner is None else {"winner": winner}
+        return (
+            _observation(self._bout.frame, 1),
+            reward,
+            winner is not None,
+            False,
+            {} if winner is None else {"winner": winner},
+        )

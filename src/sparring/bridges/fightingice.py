@@ -34,7 +34,9 @@ class Entry:
     games: int
 
 
-def compete(entry: Entry, agent: Agent, seed: int, tape: Tape, on_round: Callable[[], None]) -> None:
+def compete(
+    entry: Entry, agent: Agent, seed: int, tape: Tape, on_round: Callable[[], None]
+) -> None:
     """The agent gets the game's late view, which is the only one that competition allows."""
     players = [OUR_NAME, entry.opponent][:: 3 - 2 * entry.port]
     request = service_pb2.RunGameRequest(
@@ -46,15 +48,32 @@ def compete(entry: Entry, agent: Agent, seed: int, tape: Tape, on_round: Callabl
             _send(referee, request, _RUN_GAME)
             answer = service_pb2.RunGameResponse.FromString(_receive(referee))
             if answer.status_code != enum_pb2.SUCCESS:
-                raise SparringError(f"FightingICE refused the game: {answer.response_message[:200]}")
+                raise SparringError(
+                    f"FightingICE refused the game: {answer.response_message[:200]}"
+                )
             with _connect(entry.address) as link:
-                _send(link, service_pb2.InitializeRequest(player_number=entry.port == 1, player_name=OUR_NAME), _JOIN)
+                _send(
+                    link,
+                    service_pb2.InitializeRequest(
+                        player_number=entry.port == 1, player_name=OUR_NAME
+                    ),
+                    _JOIN,
+                )
                 _play(link, entry, agent, Random(seed), tape, on_round)
         except (OSError, DecodeError) as error:
-            raise LostConnectionError(f"the connection to FightingICE was lost ({error})") from error
+            raise LostConnectionError(
+                f"the connection to FightingICE was lost ({error})"
+            ) from error
 
 
-def _play(link: socket.socket, entry: Entry, agent: Agent, random: Random, tape: Tape, on_round: Callable[[], None]) -> None:
+def _play(
+    link: socket.socket,
+    entry: Entry,
+    agent: Agent,
+    random: Random,
+    tape: Tape,
+    on_round: Callable[[], None],
+) -> None:
     games, seen = 0, None
     agent.reset(random.next())
     while games < entry.games:
@@ -64,14 +83,22 @@ def _play(link: socket.socket, entry: Entry, agent: Agent, random: Random, tape:
         if state.state_flag == enum_pb2.PROCESSING:
             pad = 0
             if not state.frame_data.empty_flag and len(state.frame_data.character_data) == 2:
-                seen = Frame(state.frame_data.current_frame_number, dict(enumerate(_fighters(state.frame_data), 1)), entry.port)
+                seen = Frame(
+                    state.frame_data.current_frame_number,
+                    dict(enumerate(_fighters(state.frame_data), 1)),
+                    entry.port,
+                )
                 tape.add(seen.number, list(seen.fighters.values()))
                 pad = agent.act(seen)
             _send(link, message_pb2.GrpcKey(**{key: bool(pad & bit) for key, bit in _KEYS.items()}))
         elif state.state_flag in (enum_pb2.ROUND_END, enum_pb2.GAME_END):
             games += state.state_flag == enum_pb2.GAME_END
             if seen:
-                over = Frame(seen.number + 1, {port: {**f, "fighting": 0} for port, f in seen.fighters.items()}, entry.port)
+                over = Frame(
+                    seen.number + 1,
+                    {port: {**f, "fighting": 0} for port, f in seen.fighters.items()},
+                    entry.port,
+                )
                 tape.add(over.number, list(over.fighters.values()))
                 agent.act(over)
                 agent.reset(random.next())
@@ -82,7 +109,11 @@ def _play(link: socket.socket, entry: Entry, agent: Agent, random: Random, tape:
 def _fighters(frame: Any) -> list[dict[str, float]]:
     found = []
     for side, fighter in enumerate(frame.character_data):
-        areas = [shot.current_hit_area for shot in frame.projectile_data if shot.player_number == (side == 0)]
+        areas = [
+            shot.current_hit_area
+            for shot in frame.projectile_data
+            if shot.player_number == (side == 0)
+        ]
         found.append({
             "state": fighter.action,
             "x": (fighter.left + fighter.right) // 2,
@@ -103,7 +134,10 @@ def _connect(address: tuple[str, int]) -> socket.socket:
     try:
         link = socket.create_connection(address, _PATIENCE_SECONDS)
     except (OSError, OverflowError, UnicodeError) as error:
-        raise SparringError(f"FightingICE does not answer at {address[0]}:{address[1]} ({error}); start it with --pyftg-mode") from error
+        raise SparringError(
+            f"FightingICE does not answer at {address[0]}:{address[1]} "
+            f"({error}); start it with --pyftg-mode"
+        ) from error
     link.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
     return link
 

@@ -19,7 +19,9 @@ class Tape:
     def __len__(self) -> int:
         return sum(self._is_on)
 
-    def add(self, number: int, fighters: Sequence[Mapping[str, float]], pads: Sequence[int] = ()) -> None:
+    def add(
+        self, number: int, fighters: Sequence[Mapping[str, float]], pads: Sequence[int] = ()
+    ) -> None:
         """Of the frames outside a fight, one is kept, empty, to part two rounds."""
         is_on, was_on = bool(fighters[0]["fighting"]), bool(self._is_on and self._is_on[-1])
         if is_on or was_on:
@@ -34,6 +36,11 @@ class Tape:
         rows = slice(len(self._is_on) - (not self._is_on[-1]))
         present = np.array(self._is_on, bool)[rows]
         sides = np.array(self._values).reshape(-1, 2, len(self._names))[rows].transpose(1, 2, 0)
-        fighters = tuple(Fighter(port, present, dict(zip(self._names, side, strict=True))) for port, side in enumerate(sides, 1))
+        fighters = tuple(
+            Fighter(port, present, dict(zip(self._names, side, strict=True)))
+            for port, side in enumerate(sides, 1)
+        )
         with replacing_text(path) as file:
-            file.writelines(log_lines(Recording("", np.array(self._numbers, np.int32)[rows], fighters, "")))
+            file.writelines(
+                log_lines(Recording("", np.array(self._numbers, np.int32)[rows], fighters, ""))
+            )

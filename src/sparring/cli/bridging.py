@@ -23,14 +23,20 @@ _AGENT = "rival, a .ghost or .rival file, or module:Class."
 def emulate(
     rom: Rom,
     game: Annotated[str, Option(metavar="PROFILE", help="It says where RAM keeps each field.")],
-    p1: Annotated[str | None, Option(metavar="AGENT", help=f"On the first pad: you, {_AGENT}")] = None,
+    p1: Annotated[
+        str | None, Option(metavar="AGENT", help=f"On the first pad: you, {_AGENT}")
+    ] = None,
     p2: Annotated[str | None, Option(metavar="AGENT", help="On the second pad.")] = None,
-    frames: Annotated[int | None, Option(metavar="N", min=1, help="Stop after so many.", show_default="3600")] = None,
+    frames: Annotated[
+        int | None, Option(metavar="N", min=1, help="Stop after so many.", show_default="3600")
+    ] = None,
     state: State = None,
     replay: Annotated[str | None, Option(metavar="X.bk2", help="Play this movie's inputs.")] = None,
     log: Log = None,
     movie: Annotated[str | None, Option(metavar="X.bk2", help="Record a movie.")] = None,
-    save_state: Annotated[str | None, Option(metavar="FILE", help="Save the state at the end.")] = None,
+    save_state: Annotated[
+        str | None, Option(metavar="FILE", help="Save the state at the end.")
+    ] = None,
     window: Annotated[bool, Option("--window", help="Show it, at its own speed.")] = False,
     seed: Seed = 0,
     frozen: Frozen = False,
@@ -60,14 +66,24 @@ def ram(
     if as_json:
         show_json([asdict(candidate) for candidate in found])
         return
-    rows = ((c.field, f"{c.address:#x}", str(c.width), c.order, " ".join(map(str, c.values))) for c in found)
+    rows = (
+        (c.field, f"{c.address:#x}", str(c.width), c.order, " ".join(map(str, c.values)))
+        for c in found
+    )
     show_table([("Field", "Address", "Width", "Order", "Values seen"), *rows], "<<><<")
-    show("", "The other fighter's fields usually lie as far from these as the two healths are apart." if found else "Nothing fits. Is a fight on?")
+    show(
+        "",
+        "The other fighter's fields usually lie as far from these as the two healths are apart."
+        if found
+        else "Nothing fits. Is a fight on?",
+    )
 
 
 def fightingice(
     agent: Annotated[str, Argument(metavar="AGENT", help=_AGENT)],
-    opponent: Annotated[str, Argument(metavar="[AI]", help="One in the game's data/ai folder.")] = "MctsAi23i",
+    opponent: Annotated[
+        str, Argument(metavar="[AI]", help="One in the game's data/ai folder.")
+    ] = "MctsAi23i",
     side: Annotated[int, Option(metavar="1|2", min=1, max=2, help="The agent's.")] = 1,
     character: Annotated[str, Option(metavar="NAME", help="For both sides.")] = "ZEN",
     games: Annotated[int, Option(metavar="N", min=1, help="How many to play.")] = 1,
@@ -84,7 +100,8 @@ def fightingice(
     with Console() as console:
         played = sparring.fightingice(
             agent, opponent, side=side, character=character, games=games, log=log, host=host,
-            port=port, seed=seed, frozen=frozen, counter=counter, difficulty=difficulty, listener=console,
+            port=port, seed=seed, frozen=frozen, counter=counter, difficulty=difficulty,
+            listener=console,
         )  # fmt: skip
     _show_played(played, as_json)
 

@@ -6,12 +6,22 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 import sparring
-from sparring.cli.options import AGENTS, Counter, Frozen, Game, Json, Level, Output, Seed
 from sparring.cli.judging import score_of
+from sparring.cli.options import (
+    AGENTS,
+    Counter,
+    Frozen,
+    Game,
+    Json,
+    Level,
+    Output,
+    Scheduler,
+    Seed,
+    Workers,
+)
 from sparring.cli.output import show, show_json, show_table
 from sparring.cli.progress import Console
 from sparring.core.text import counted
-
 
 _DEMO_RATES = {
     "attacks a minute": ".1f",
@@ -34,6 +44,8 @@ def fight(
     frozen: Frozen = False,
     counter: Counter = 0,
     difficulty: Level = "normal",
+    workers: Workers = None,
+    scheduler: Scheduler = None,
     as_json: Json = False,
 ) -> None:
     """Play a series of Alpha Fighter matches, with no window."""
@@ -47,6 +59,8 @@ def fight(
             frozen=frozen,
             counter=counter,
             difficulty=difficulty,
+            workers=workers,
+            scheduler=scheduler,
             listener=console,
         )
     if as_json:
@@ -74,12 +88,20 @@ def play(
     frozen: Frozen = False,
     counter: Counter = 0,
     difficulty: Annotated[
-        Literal["easy", "normal", "hard", "even"] | None, Option(help="The rival's.", show_default="as last chosen")
+        Literal["easy", "normal", "hard", "even"] | None,
+        Option(help="The rival's.", show_default="as last chosen"),
     ] = None,
 ) -> None:
     """Play Alpha Fighter in a window, and fight your ghost."""
     with Console() as console:
-        sparring.play(*agents or (), seed=seed, frozen=frozen, counter=counter, difficulty=difficulty, listener=console)
+        sparring.play(
+            *agents or (),
+            seed=seed,
+            frozen=frozen,
+            counter=counter,
+            difficulty=difficulty,
+            listener=console,
+        )
 
 
 def watch(
@@ -104,21 +126,29 @@ def watch(
 
 def rival(
     output: Output,
-    ghost: Annotated[str | None, Option(metavar="X.ghost", help="Arrive knowing this player.")] = None,
+    ghost: Annotated[
+        str | None, Option(metavar="X.ghost", help="Arrive knowing this player.")
+    ] = None,
     tactics: Annotated[str | None, Option(metavar="FILE", help="Use these tactics.")] = None,
     game: Game = None,
     seed: Seed = 0,
 ) -> None:
     """Make a .rival file, which remembers what it learns. One that is there is reset."""
     with Console() as console:
-        sparring.make_rival(output, ghost=ghost, tactics=tactics, game=game, seed=seed, listener=console)
+        sparring.make_rival(
+            output, ghost=ghost, tactics=tactics, game=game, seed=seed, listener=console
+        )
     show(f"Wrote {output}")
 
 
 def demo(
-    persona: Annotated[str, Option(metavar="NAME", help="The scripted player to learn.")] = "rushdown",
+    persona: Annotated[
+        str, Option(metavar="NAME", help="The scripted player to learn.")
+    ] = "rushdown",
     seed: Seed = 0,
-    output: Annotated[str | None, Option("--output", "-o", metavar="DIR", help="Keep the ghost and a match here.")] = None,
+    output: Annotated[
+        str | None, Option("--output", "-o", metavar="DIR", help="Keep the ghost and a match here.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Learn a scripted player's ghost, and show how alike they fight. It needs no files."""
@@ -128,8 +158,10 @@ def demo(
         show_json(asdict(result))
         return
     show(
-        f"A ghost learned {result.minutes_learned:.0f} minutes of the scripted player {result.persona}.",
-        f"Then each fought {result.matches} matches against opponents that the ghost had not seen it meet.",
+        f"A ghost learned {result.minutes_learned:.0f} minutes of the "
+        f"scripted player {result.persona}.",
+        f"Then each fought {result.matches} matches against opponents that "
+        "the ghost had not seen it meet.",
         "",
     )
     rows = (

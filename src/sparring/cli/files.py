@@ -7,17 +7,23 @@ from typer import Argument, Option
 
 import sparring
 from sparring.cli.facts import show_facts
-from sparring.cli.options import Anonymous, Game, Json, Output, Paths, Workers
+from sparring.cli.options import Anonymous, Game, Json, Output, Paths, Scheduler, Workers
 from sparring.cli.output import show, show_json, show_table
 from sparring.cli.progress import Console
 
 
 def players(
-    paths: Paths, game: Game = None, workers: Workers = None, as_json: Json = False
+    paths: Paths,
+    game: Game = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    as_json: Json = False,
 ) -> None:
     """List who is in these recordings, on what, and for how long."""
     with Console() as console:
-        found = sparring.players(paths, game=game, workers=workers, listener=console)
+        found = sparring.players(
+            paths, game=game, workers=workers, scheduler=scheduler, listener=console
+        )
     if as_json:
         show_json([asdict(row) for row in found])
         return
@@ -50,14 +56,27 @@ def inspect(
 def profile(
     paths: Paths,
     output: Output,
-    columns: Annotated[str | None, Option(metavar="A,B,...", help="The columns of a table with no header.")] = None,
-    pattern: Annotated[str | None, Option(metavar="REGEX", help="For a text log: its named groups are columns.")] = None,
-    game: Annotated[str | None, Option(metavar="PROFILE", help="Keep this one's name and [emulator] table.")] = None,
+    columns: Annotated[
+        str | None, Option(metavar="A,B,...", help="The columns of a table with no header.")
+    ] = None,
+    pattern: Annotated[
+        str | None, Option(metavar="REGEX", help="For a text log: its named groups are columns.")
+    ] = None,
+    game: Annotated[
+        str | None, Option(metavar="PROFILE", help="Keep this one's name and [emulator] table.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Draft a game's profile from its logs, and say what was guessed."""
     with Console() as console:
-        drafted = sparring.draft(paths, output, game=game, columns=columns.split(",") if columns else (), pattern=pattern, listener=console)
+        drafted = sparring.draft(
+            paths,
+            output,
+            game=game,
+            columns=columns.split(",") if columns else (),
+            pattern=pattern,
+            listener=console,
+        )
     if as_json:
         show_json({"file": output, **asdict(drafted)})
     else:
@@ -65,9 +84,13 @@ def profile(
 
 
 def export(
-    ghost: Annotated[str, Argument(metavar="FILE", help="A ghost, or a base for a game that learns its own.")],
+    ghost: Annotated[
+        str, Argument(metavar="FILE", help="A ghost, or a base for a game that learns its own.")
+    ],
     output: Annotated[str, Option("--output", "-o", metavar="DIR", help="The folder to write.")],
-    game: Annotated[str | None, Option(metavar="PROFILE", help="After a patch: match its moves by name.")] = None,
+    game: Annotated[
+        str | None, Option(metavar="PROFILE", help="After a patch: match its moves by name.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Write a ghost as one flat file, with the C runtime and an example."""
@@ -96,7 +119,9 @@ def convert(
     A ghost to .ghost: a copy, which --anonymous makes fit to share.
     """
     with Console() as console:
-        sparring.convert(path, output, anonymous=anonymous, game=game, workers=workers, listener=console)
+        sparring.convert(
+            path, output, anonymous=anonymous, game=game, workers=workers, listener=console
+        )
     if as_json:
         show_json({"file": output})
     else:

@@ -20,15 +20,22 @@ if TYPE_CHECKING:
 def scout(
     paths: Paths,
     player: Player = None,
-    output: Annotated[str | None, Option("--output", "-o", metavar="FILE", help="The page to write.")] = None,
+    output: Annotated[
+        str | None, Option("--output", "-o", metavar="FILE", help="The page to write.")
+    ] = None,
     character: Character = None,
     since: Annotated[str | None, Option(metavar="DATE", help="Leave out earlier games.")] = None,
     until: Annotated[str | None, Option(metavar="DATE", help="Leave out later games.")] = None,
-    matchup: Annotated[str | None, Option(metavar="NAME", help="Only against this character.")] = None,
+    matchup: Annotated[
+        str | None, Option(metavar="NAME", help="Only against this character.")
+    ] = None,
     stage: Annotated[str | None, Option(metavar="NAME", help="Only on this stage.")] = None,
     against: Annotated[
         str | None,
-        Option(metavar="WHO|PATH|DATE", help="Compare with another player, other games, or play before a date."),
+        Option(
+            metavar="WHO|PATH|DATE",
+            help="Compare with another player, other games, or play before a date.",
+        ),
     ] = None,
     anonymous: Anonymous = False,
     base: Base = None,
@@ -46,9 +53,16 @@ def scout(
     if as_json:
         show_json(facts)
         return
-    show(f"{facts['player']}: {counted(len(facts['habits']), 'habit')} in {counted(facts['games'], 'game')}")
+    show(
+        f"{facts['player']}: {counted(len(facts['habits']), 'habit')} in "
+        f"{counted(facts['games'], 'game')}"
+    )
     rows = (
-        (f"  {h['situation'] or 'in general'}: {h['move']}", f"{h['rate']:.0%}", f"typical {h['typical']:.0%}")
+        (
+            f"  {h['situation'] or 'in general'}: {h['move']}",
+            f"{h['rate']:.0%}",
+            f"typical {h['typical']:.0%}",
+        )
         for h in facts["habits"]
     )
     show_table(rows, "<><")
@@ -56,10 +70,14 @@ def scout(
 
 
 def likeness(
-    first: Annotated[str, Argument(metavar="A", help="Recordings: a file, a folder or an archive.")],
+    first: Annotated[
+        str, Argument(metavar="A", help="Recordings: a file, a folder or an archive.")
+    ],
     second: Annotated[str, Argument(metavar="B", help="The recordings to compare them with.")],
     player: Player = None,
-    against: Annotated[list[str] | None, Option(metavar="WHO", help="The player in B, if it is someone else.")] = None,
+    against: Annotated[
+        list[str] | None, Option(metavar="WHO", help="The player in B, if it is someone else.")
+    ] = None,
     character: Character = None,
     game: Game = None,
     workers: Workers = None,
@@ -68,12 +86,22 @@ def likeness(
     """Score how alike two sets of play are: 100 for one player, and 0 for strangers."""
     with Console() as console:
         result = sparring.likeness(
-            first, second, player, against=against, character=character, game=game, workers=workers, listener=console
+            first,
+            second,
+            player,
+            against=against,
+            character=character,
+            game=game,
+            workers=workers,
+            listener=console,
         )
     if as_json:
         show_json(asdict(result))
         return
-    show(f"Likeness {score_of(result)}", f"100 is as alike as a player is to themselves, and 0 is {result.stranger}.")
+    show(
+        f"Likeness {score_of(result)}",
+        f"100 is as alike as a player is to themselves, and 0 is {result.stranger}.",
+    )
     show_table(((f"  {aspect}", f"{score:.0f}") for aspect, score in result.aspects.items()), "<>")
     show("B has:" if result.differences else "No single difference is beyond chance.")
     for difference in result.differences:
@@ -100,5 +128,7 @@ def identify(
     table = csv.writer(sys.stdout, lineterminator="\n")
     table.writerow(("file", "ghost", "bits"))
     for each in found:
-        table.writerows((csv_text(each.file), csv_text(name), f"{bits:.4f}") for name, bits in each.bits.items())
+        table.writerows(
+            (csv_text(each.file), csv_text(name), f"{bits:.4f}") for name, bits in each.bits.items()
+        )
         say(printable(f"{each.file}: {each.owner or 'none of these'}"))

@@ -7,9 +7,20 @@ from typer import Argument, BadParameter, Option
 
 import sparring
 from sparring.cli.facts import summary
-from sparring.cli.options import Anonymous, Character, Game, Json, Output, Paths, Player, Workers
+from sparring.cli.options import (
+    Anonymous,
+    Character,
+    Game,
+    Json,
+    Output,
+    Paths,
+    Player,
+    Scheduler,
+    Workers,
+)
 from sparring.cli.output import show, show_json
 from sparring.cli.progress import Console
+from sparring.core.text import counted
 
 
 class Method(StrEnum):
@@ -27,6 +38,9 @@ def learn(
         str | None,
         Option(metavar="FILE", help="A ghost to add these games to. With -o, it stays as it is."),
     ] = None,
+    everyone: Annotated[
+        bool, Option("--everyone", help="Make every named player's ghosts, in the folder -o.")
+    ] = False,
     character: Character = None,
     base: Annotated[
         str | None,
@@ -43,6 +57,7 @@ def learn(
     anonymous: Anonymous = False,
     game: Game = None,
     workers: Workers = None,
+    scheduler: Scheduler = None,
     as_json: Json = False,
 ) -> None:
     """Learn a player's ghost.
@@ -52,6 +67,18 @@ def learn(
     target = output or into
     if target is None:
         raise BadParameter("name the ghost with -o FILE, or add to one with --into FILE")
+    if everyone:
+        if player or into or character or anonymous:
+            raise BadParameter("--everyone takes no --player, --into, --character or --anonymous")
+        with Console() as console:
+            files = sparring.learn_everyone(
+                paths, target, game=game, base=base, method=method.value if method else None,
+                workers=workers, scheduler=scheduler, listener=console,
+            )  # fmt: skip
+        show_json({"files": files}) if as_json else show(
+            f"Wrote {counted(len(files), 'ghost')} in {target}"
+        )
+        return
     _check_target(target, "ghost")
     with Console() as console:
         ghost = sparring.learn(
@@ -63,6 +90,7 @@ def learn(
             method=method.value if method else None,
             into=into,
             workers=workers,
+            scheduler=scheduler,
             listener=console,
         )
     _save(ghost, target, as_json, anonymous)
@@ -85,13 +113,14 @@ def base(
     game: Game = None,
     seed: Annotated[int, Option(metavar="N", min=0, help="The seed of the training.")] = 0,
     workers: Workers = None,
+    scheduler: Scheduler = None,
     as_json: Json = False,
 ) -> None:
     """Train a base, which says what players in general do, on everyone in these recordings."""
     _check_target(output, "base")
     with Console() as console:
         trained = sparring.train_base(
-            paths, game=game, seed=seed, workers=workers, listener=console
+            paths, game=game, seed=seed, workers=workers, scheduler=scheduler, listener=console
         )
     _save(trained, output, as_json)
 
@@ -102,7 +131,9 @@ def _check_target(path: str, kind: str) -> None:
     check_replaceable(path, kind)
 
 
-def _save(model: "sparring.Ghost | sparring.Base", path: str, as_json: bool, anonymous: bool = False) -> None:
+def _save(
+    model: "sparring.Ghost | sparring.Base", path: str, as_json: bool, anonymous: bool = False
+) -> None:
     sparring.save(model, path, anonymous=anonymous)
     facts = sparring.inspect(path if anonymous else model)
     if as_json:

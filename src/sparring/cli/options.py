@@ -35,16 +35,21 @@ Workers = Annotated[
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 Seed = Annotated[int, Option("--seed", metavar="N", help="The same seed gives the same play.")]
 Frozen = Annotated[bool, Option("--frozen", help="Turn all learning off.")]
-AGENTS = "rival, persona:NAME, a .ghost or .rival file, or module:Class. Add @kite or @anvil to pick the character."
+AGENTS = (
+    "rival, persona:NAME, a .ghost or .rival file, or module:Class. Add @kite "
+    "or @anvil to pick the character."
+)
 Counter = Annotated[
     float,
     Option(metavar="0..1", help="How far ghosts lean toward the moves that work on this opponent."),
 ]
 Level = Annotated[
-    Literal["easy", "normal", "hard", "even"], Option("--difficulty", help="The rival's. `even` keeps matches close.")
+    Literal["easy", "normal", "hard", "even"],
+    Option("--difficulty", help="The rival's. `even` keeps matches close."),
 ]
 Base = Annotated[
     str | None,
     Option("--base", metavar="FILE|none", help="A base, or none.", show_default="the game's own"),
 ]
 Anonymous = Annotated[bool, Option("--anonymous", help="Leave out names, codes and paths.")]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")]

@@ -10,16 +10,33 @@ from sparring.cli.output import show, show_json, show_table
 from sparring.cli.progress import Console
 from sparring.core.text import counted
 
-_HEADER = ("", "Player_Player A", "Ghost_Player A", "Delta A", "Player_Player B", "Ghost_Player B", "Delta B", "Score")
+_HEADER = (
+    "",
+    "Player_Player A",
+    "Ghost_Player A",
+    "Delta A",
+    "Player_Player B",
+    "Ghost_Player B",
+    "Delta B",
+    "Score",
+)
 
 
 def study(
-    rows: Annotated[list[str] | None, Argument(metavar="[ROWS.csv]...", help="Add these up, and run nothing.")] = None,
-    output: Annotated[str, Option("--output", "-o", metavar="FILE", help="The CSV file to add a row to.")] = "study.csv",
+    rows: Annotated[
+        list[str] | None, Argument(metavar="[ROWS.csv]...", help="Add these up, and run nothing.")
+    ] = None,
+    output: Annotated[
+        str, Option("--output", "-o", metavar="FILE", help="The CSV file to add a row to.")
+    ] = "study.csv",
     name: Annotated[str, Option(metavar="TEXT", help="For your row.")] = "",
-    scripted: Annotated[int, Option(metavar="N", min=0, help="Run N scripted players, with no window.")] = 0,
+    scripted: Annotated[
+        int, Option(metavar="N", min=0, help="Run N scripted players, with no window.")
+    ] = 0,
     plot: Annotated[str | None, Option(metavar="X.svg", help="Draw the paper's figure 7.")] = None,
-    seed: Annotated[int | None, Option(metavar="N", help="The same seed gives the same study.")] = None,
+    seed: Annotated[
+        int | None, Option(metavar="N", help="The same seed gives the same study.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Play along, blind, with your own replay and with your ghost, as in the ghost paper."""
@@ -35,9 +52,16 @@ def study(
     for table in tables:
         who = counted(table["players"], "scripted player" if table["scripted"] else "human player")
         show(f"Ghost: {table['ghost']}. From {who}.")
-        lines = ((line.title(), *map(_number, table[line].values())) for line in ("min", "max", "average"))
+        lines = (
+            (line.title(), *map(_number, table[line].values()))
+            for line in ("min", "max", "average")
+        )
         show_table([_HEADER, *lines], "<>>>>>>>")
-        show(f"Closeness, in percent: {_number(table['closeness_a'])} by A, {_number(table['closeness_b'])} by B", "")
+        show(
+            f"Closeness, in percent: {_number(table['closeness_a'])} by A, "
+            f"{_number(table['closeness_b'])} by B",
+            "",
+        )
 
 
 def _number(value: float | None) -> str:

@@ -36,7 +36,9 @@ def inlined(function: Function) -> Function:
     return cast(Function, numba.njit(inline="always", error_model="numpy")(function))
 
 
-def bound(function: Callable[..., Result], *leading: object, numbers: int = 0) -> Callable[..., Result]:
+def bound(
+    function: Callable[..., Result], *leading: object, numbers: int = 0
+) -> Callable[..., Result]:
     """A compiled function with its first arguments fixed, and then some whole numbers.
 
     Numba works out the arguments' types at every call, which takes longer than a frame's work.

@@ -16,7 +16,15 @@ from pydantic import Field, ValidationError
 
 from sparring.core.compiled import Ints
 from sparring.core.errors import FileError, first_problem
-from sparring.core.files import MEGABYTE, AnyPath, check_writable, read_head, read_bytes, replacing, too_large
+from sparring.core.files import (
+    MEGABYTE,
+    AnyPath,
+    check_writable,
+    read_bytes,
+    read_head,
+    replacing,
+    too_large,
+)
 from sparring.core.program import Frozen
 
 MAGIC = b"SPARRING"

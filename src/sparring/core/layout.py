@@ -1,9 +1,9 @@
 """Where a game's log keeps each field, and the states that stand in where its own say little."""
 
 import zlib
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from sparring.core.program import Frozen, Int32
 from sparring.core.text import fold
@@ -15,7 +15,16 @@ WAYS = ("left", "right", "up", "down")
 """In the order of an input's bits."""
 
 FIRST_MOTION = 2_000_000_000
-MOTIONS = ("stand", "walk_forward", "walk_back", "crouch", "jump_up", "jump_forward", "jump_back", "hurt")
+MOTIONS = (
+    "stand",
+    "walk_forward",
+    "walk_back",
+    "crouch",
+    "jump_up",
+    "jump_forward",
+    "jump_back",
+    "hurt",
+)
 """States from FIRST_MOTION on. A press of each button follows them."""
 
 
@@ -30,7 +39,7 @@ class Motion(Frozen):
 
 class Layout(Frozen):
     columns: tuple[tuple[Text, Sides], ...] = Field(max_length=64)
-    inputs: tuple[tuple[Text, Sides], ...] = Field(default=(), max_length=24)
+    inputs: tuple[tuple[Text, Sides], ...] = Field(default=(), max_length=20)
     """WAYS and then the buttons in order, as far as they are known; or `pad` for all."""
     frame: Text | None = None
     port: Text | None = None
@@ -43,6 +52,12 @@ class Layout(Frozen):
     header: tuple[Text, ...] = Field(default=(), max_length=1000)
     pattern: str | None = Field(default=None, max_length=4000)
     decimal: Literal[".", ","] | None = None
+
+    @model_validator(mode="after")
+    def _can_find_moves(self) -> Self:
+        if self.columns and not dict(self.columns).keys() & {"state", "x"}:
+            raise ValueError("a log's columns need `state`, or `x` to find moves by")
+        return self
 
 
 def number_of(name: str) -> int:

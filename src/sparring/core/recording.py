@@ -94,7 +94,12 @@ class Recording:
         """Some consecutive rows, as a match of their own."""
         start, stop, _ = rows.indices(len(self))
         fighters = tuple(
-            replace(f, present=f.present[rows], columns=_cut(f.columns, rows), inputs=_cut(f.inputs, rows))
+            replace(
+                f,
+                present=f.present[rows],
+                columns=_cut(f.columns, rows),
+                inputs=_cut(f.inputs, rows),
+            )
             for f in self.fighters
         )
         items = self.projectiles
@@ -123,7 +128,7 @@ def _cut(columns: Columns, rows: slice) -> Columns:
 
 def vitality(fighter: Mapping[str, Any]) -> int:
     """Of one frame's fighter. It falls when they are hurt, even where the game counts upward."""
-    return round(fighter["health"] if "health" in fighter else -fighter.get("percent", 0))
+    return round(float(fighter["health"] if "health" in fighter else -fighter.get("percent", 0)))
 
 
 def fingerprint(fighters: Sequence[Fighter], rows: int, setup: bytes = b"") -> str:

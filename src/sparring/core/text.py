@@ -2,6 +2,7 @@
 
 import codecs
 import difflib
+import hashlib
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -61,6 +62,13 @@ def excerpt(text: str) -> str:
     """Enough of an offending line to recognise it in a message."""
     text = text.strip()
     return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def file_stem(name: str) -> str:
+    """Safe on every system, and different for names that differ by more than case."""
+    plain = re.sub(r"[^a-z0-9]+", "-", fold(name)).strip("-")[:30]
+    digest = hashlib.sha256(fold(name).encode(errors="replace")).hexdigest()[:6]
+    return f"{plain}-{digest}".lstrip("-")
 
 
 def in_words(name: str) -> str:

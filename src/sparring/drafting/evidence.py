@@ -1,13 +1,11 @@
 """What the logs show of each group of states: how it begins, how it moves, and what comes of it."""
 
-from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
-from sparring.core.agent import STICK, turned
+from sparring.core.agent import turned
 from sparring.core.compiled import Flags, Ints
 from sparring.core.program import MISSING
 from sparring.core.recording import Fighter, Recording
@@ -51,22 +49,30 @@ def states_of(fighter: Fighter) -> Ints:
     return np.where(fighter.present, fighter.columns["state"], MISSING).astype(np.int64)
 
 
-def gather_runs(recordings: Sequence[Recording], groups: Sequence[Group], ground: float) -> list[list[Run]]:
+def gather_runs(
+    recordings: Sequence[Recording], groups: Sequence[Group], ground: float
+) -> list[list[Run]]:
     index = {state: number for number, group in enumerate(groups) for state in group.states}
     runs: list[list[Run]] = [[] for _ in groups]
     for recording in recordings:
         tracks = {}
         for fighter in recording.fighters:
             states, places = np.unique(states_of(fighter), return_inverse=True)
-            tracks[fighter.port] = np.array([index.get(state, -1) for state in states.tolist()])[places]
+            tracks[fighter.port] = np.array([index.get(state, -1) for state in states.tolist()])[
+                places
+            ]
         for own in recording.fighters:
             foe = recording.opponent_of(own.port)
-            for group, run in _runs(recording, own, foe, tracks[own.port], tracks[foe.port], ground):
+            for group, run in _runs(
+                recording, own, foe, tracks[own.port], tracks[foe.port], ground
+            ):
                 runs[group].append(run)
     return runs
 
 
-def _runs(recording: Recording, own: Fighter, foe: Fighter, track: Ints, theirs: Ints, ground: float) -> list[tuple[int, Run]]:
+def _runs(
+    recording: Recording, own: Fighter, foe: Fighter, track: Ints, theirs: Ints, ground: float
+) -> list[tuple[int, Run]]:
     nothing = np.zeros(len(track))
     x, foe_x = (np.nan_to_num(f.columns.get("x", nothing).astype(float)) for f in (own, foe))
     aloft = (own.columns.get("y", nothing + ground) != ground) & own.present
@@ -106,13 +112,21 @@ def _runs(recording: Recording, own: Fighter, foe: Fighter, track: Ints, theirs:
 
 
 def _harm(fighter: Fighter) -> Flags:
-    falls = [np.diff(c, prepend=c[0]) < 0 for n, c in fighter.columns.items() if any(word in n for word in _HARM_WORDS)]
+    falls = [
+        np.diff(c, prepend=c[0]) < 0
+        for n, c in fighter.columns.items()
+        if any(word in n for word in _HARM_WORDS)
+    ]
     falls += [np.diff(c, prepend=c[0]) > 0 for n, c in fighter.columns.items() if n == "percent"]
-    return np.asarray(np.any([np.zeros(len(fighter.present), bool), *falls], axis=0) & fighter.present)
+    return np.asarray(
+        np.any([np.zeros(len(fighter.present), bool), *falls], axis=0) & fighter.present
+    )
 
 
 def _shots(recording: Recording, fighter: Fighter) -> Ints:
     items = recording.projectiles
     if items is not None and "owner" in items:
         return np.bincount(items["row"][items["owner"] == fighter.port], minlength=len(recording))
-    return np.nan_to_num(fighter.columns.get("projectiles", np.zeros(len(recording)))).astype(np.int64)
+    return np.nan_to_num(fighter.columns.get("projectiles", np.zeros(len(recording)))).astype(
+        np.int64
+    )

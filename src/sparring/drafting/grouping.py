@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
 
@@ -28,7 +29,7 @@ def group_states(tracks: Iterable[Ints]) -> list[Group]:
     for track in tracks:
         starts = np.flatnonzero(np.diff(track, prepend=MISSING + 1))
         states = track[starts].tolist()
-        steps.update(zip(states, states[1:], strict=False))
+        steps.update(pairwise(states))
         for state, length in zip(states, np.diff(starts, append=len(track)).tolist(), strict=True):
             dwell[state].append(length)
     dwell.pop(MISSING, None)
@@ -45,11 +46,19 @@ def group_states(tracks: Iterable[Ints]) -> list[Group]:
     for (a, b), count in sorted(steps.items()):
         # Games number a move's frames in order, so a neighbour needs less proof.
         is_neighbour = following.get(a) == b
-        if MISSING not in (a, b) and count >= (0.6 if is_neighbour else _EXCLUSIVE) * into[b] and (is_neighbour or count >= 4):
+        if (
+            MISSING not in (a, b)
+            and count >= (0.6 if is_neighbour else _EXCLUSIVE) * into[b]
+            and (is_neighbour or count >= 4)
+        ):
             heirs[a].append(b)
     forks = {}
     for a, own in heirs.items():
-        if len(own) > 1 and sum(steps[a, b] for b in own) >= 0.7 * out_of[a] and steps[a, following.get(a, a)] < 0.8 * out_of[a]:
+        if (
+            len(own) > 1
+            and sum(steps[a, b] for b in own) >= 0.7 * out_of[a]
+            and steps[a, following.get(a, a)] < 0.8 * out_of[a]
+        ):
             forks[a] = own
             continue
         b = max(own, key=lambda heir: steps[a, heir])
@@ -63,4 +72,4 @@ def group_states(tracks: Iterable[Ints]) -> list[Group]:
 
 
 def _are_frames(dwells: Sequence[float]) -> bool:
-    return len(dwells) >= 20 and np.median(dwells) <= _LONGEST_FRAME
+    return len(dwells) >= 20 and float(np.median(dwells)) <= _LONGEST_FRAME

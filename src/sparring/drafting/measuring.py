@@ -23,7 +23,9 @@ class World:
 
 
 def values_of(recordings: Iterable[Recording], field: str) -> Floats:
-    columns = [f.columns[field][f.present] for r in recordings for f in r.fighters if field in f.columns]
+    columns = [
+        f.columns[field][f.present] for r in recordings for f in r.fighters if field in f.columns
+    ]
     values = np.concatenate([[], *columns])
     return np.asarray(values[np.isfinite(values)])
 
@@ -37,19 +39,40 @@ def measure_world(recordings: Sequence[Recording]) -> World:
     x, y = values_of(recordings, "x"), values_of(recordings, "y")
     ground = commonest(y)
     largest = max(np.abs(np.concatenate([[1], x, y, values_of(recordings, "health")])))
-    resolution = 1 if not (np.append(x, y) % 1).any() else int(10 ** np.clip(5 - np.ceil(np.log10(largest)), 0, 3))
+    resolution = (
+        1
+        if not (np.append(x, y) % 1).any()
+        else int(10 ** np.clip(5 - np.ceil(np.log10(largest)), 0, 3))
+    )
     if not len(x):
         return World(resolution, ground, None, (), ())
-    pairs = [(r.fighters[0], r.opponent_of(r.fighters[0].port)) for r in recordings if "x" in r.fighters[0].columns]
-    gaps = np.concatenate([np.abs(a.columns["x"] - b.columns["x"].astype(float))[a.present & b.present] for a, b in pairs])
+    pairs = [
+        (r.fighters[0], r.opponent_of(r.fighters[0].port))
+        for r in recordings
+        if "x" in r.fighters[0].columns
+    ]
+    gaps = np.concatenate(
+        [
+            np.abs(a.columns["x"] - b.columns["x"].astype(float))[a.present & b.present]
+            for a, b in pairs
+        ]
+    )
     low, high = np.quantile(x, [0.001, 0.999]).tolist()
-    return World(resolution, ground, (low, high), _edges(gaps, 8, resolution), _edges(np.abs(y - ground)[y != ground], 3, resolution))
+    return World(
+        resolution,
+        ground,
+        (low, high),
+        _edges(gaps, 8, resolution),
+        _edges(np.abs(y - ground)[y != ground], 3, resolution),
+    )
 
 
 def _edges(values: Floats, bands: int, resolution: int) -> tuple[float, ...]:
     values = values[np.isfinite(values)]
-    quantiles = np.quantile(values, np.arange(1, bands) / bands) if len(values) else []
-    return tuple(sorted({round(float(f"{edge:.3g}") * resolution) / resolution for edge in quantiles} - {0}))
+    quantiles = np.quantile(values, np.arange(1, bands) / bands) if len(values) else values
+    return tuple(
+        sorted({round(float(f"{edge:.3g}") * resolution) / resolution for edge in quantiles} - {0})
+    )
 
 
 def limits_of(recordings: Sequence[Recording]) -> tuple[tuple[str, float, float], ...]:
@@ -57,9 +80,22 @@ def limits_of(recordings: Sequence[Recording]) -> tuple[tuple[str, float, float]
     limits = []
     health = values_of(recordings, "health")
     if len(health) and health.max() > 0:
-        tracks = [f.columns["health"][f.present] for r in recordings for f in r.fighters if "health" in f.columns]
-        wraps = [top for top in (255, 65535) if any(((t[1:] > top - 32) & (t[:-1] < top / 4)).any() for t in tracks)]
-        full = health[health <= wraps[0] - 32].max() if wraps and (health > wraps[0] - 32).mean() < 0.2 and commonest(health) != wraps[0] else None
+        tracks = [
+            f.columns["health"][f.present]
+            for r in recordings
+            for f in r.fighters
+            if "health" in f.columns
+        ]
+        wraps = [
+            top
+            for top in (255, 65535)
+            if any(((t[1:] > top - 32) & (t[:-1] < top / 4)).any() for t in tracks)
+        ]
+        full = (
+            health[health <= wraps[0] - 32].max()
+            if wraps and (health > wraps[0] - 32).mean() < 0.2 and commonest(health) != wraps[0]
+            else None
+        )
         smallest = min(np.abs(health[health > 0]).min(), 1)
         limits.append(("health", 0.0, float(full)) if full else ("health", float(smallest), 2e9))
     x = values_of(recordings, "x")
@@ -68,7 +104,9 @@ def limits_of(recordings: Sequence[Recording]) -> tuple[tuple[str, float, float]
         usual = x[(x >= low - 3 * (high - low)) & (x <= high + 3 * (high - low))]
         beyond = np.abs(x - np.clip(x, usual.min(), usual.max()))
         if high > low and len(usual) < len(x) and beyond[beyond > 0].min() > high - low:
-            limits.append(("x", float(usual.min() - (high - low)), float(usual.max() + (high - low))))
+            limits.append(
+                ("x", float(usual.min() - (high - low)), float(usual.max() + (high - low)))
+            )
     return tuple(limits)
 
 
@@ -84,6 +122,8 @@ def motion_of(recordings: Sequence[Recording], ground: float) -> Motion | None:
             toward = np.sign(recording.opponent_of(own.port).columns["x"] - x)
             ways.append((np.sign(np.diff(x)) * toward[1:])[is_in[1:] & is_in[:-1]])
     moved = np.concatenate([[0], *ways])
-    if (states == state).mean() > 0.35 and min((moved > 0).mean(), (moved < 0).mean()) > _VAGUE_SHARE / 2:
+    if (states == state).mean() > 0.35 and min(
+        (moved > 0).mean(), (moved < 0).mean()
+    ) > _VAGUE_SHARE / 2:
         return Motion(states=(int(state),), ground=ground)
     return None

@@ -13,8 +13,22 @@ _EXAMPLE_STATES = 6
 def game_header(profile: Profile) -> str:
     fields = [(name, unit) for name, unit in profile.fields if name not in PAD_FIELDS]
     buttons = profile.play.buttons if profile.play else ()
-    states = [first for owner, first, _, _ in profile.states if owner == ANY_CHARACTER][:_EXAMPLE_STATES]
-    sides = [[{"x": 60 * side * profile.resolution, "facing": -side, "character": 0, "y": 0, "projectiles": 0}.get(name, 1) for name, _ in fields] for side in (-1, 1)]
+    states = [first for owner, first, _, _ in profile.states if owner == ANY_CHARACTER][
+        :_EXAMPLE_STATES
+    ]
+    sides = [
+        [
+            {
+                "x": 60 * side * profile.resolution,
+                "facing": -side,
+                "character": 0,
+                "y": 0,
+                "projectiles": 0,
+            }.get(name, 1)
+            for name, _ in fields
+        ]
+        for side in (-1, 1)
+    ]
     amounts = ", ".join(_constant("FIELD", name) for name, unit in fields if unit == "amount")
     lines = [
         "/* Written by `sparring export`, from the game's profile. */",
@@ -27,7 +41,10 @@ def game_header(profile: Profile) -> str:
         f"#define SPARRING_RESOLUTION {profile.resolution}",
         *_enum("FIELD", {name: number for number, (name, _) in enumerate(fields)}),
         *_enum("BUTTON", {name: FIRST_BUTTON << number for number, name in enumerate(buttons)}),
-        *_enum("CHARACTER", {character.name: max(character.id, -(2**31) + 1) for character in profile.characters}),
+        *_enum(
+            "CHARACTER",
+            {character.name: max(character.id, -(2**31) + 1) for character in profile.characters},
+        ),
         *_enum("STAGE", {name: number for number, name in enumerate(profile.stages)}),
         *_enum("MOVE", {name: number for number, name in enumerate(profile.choices)}),
         "#define SPARRING_MOVE_NAMES { \\",
@@ -62,7 +79,14 @@ def _enum(group: str, values: Mapping[str, int]) -> Iterator[str]:
 def _string(text: str) -> str:
     """In octal, but for what cannot end a string or begin a trigraph."""
     plain = re.compile(rb"[\w .+-]")
-    return '"' + "".join(chr(b) if plain.match(bytes([b])) else f"\\{b:03o}" for b in text.encode(errors="replace")) + '"'
+    return (
+        '"'
+        + "".join(
+            chr(b) if plain.match(bytes([b])) else f"\\{b:03o}"
+            for b in text.encode(errors="replace")
+        )
+        + '"'
+    )
 
 
 def _array(values: Iterable[int]) -> str:

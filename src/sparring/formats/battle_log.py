@@ -150,7 +150,9 @@ def _assemble(
     built = [sides[port].fighter(port, len(frames)) for port in sorted(sides)]
     fighters = tuple(fighter for fighter, _ in built if fighter.present.any())
     bullets = {fighter.port: column for fighter, column in built if column is not None}
-    is_playing = np.any([fighter.present for fighter, _ in built], axis=0)  # an empty frame parts rounds
+    is_playing = np.any(
+        [fighter.present for fighter, _ in built], axis=0
+    )  # an empty frame parts rounds
     if len(jumps := np.flatnonzero((np.diff(frames) != 1) & is_playing[:-1])):
         warnings.append(
             f"its frame numbers jump in {counted(len(jumps), 'place')}, first from "

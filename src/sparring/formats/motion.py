@@ -26,7 +26,10 @@ class Tracker:
     def complete(self, own: Fighter, other: Fighter) -> Fighter:
         columns, motion = dict(own.columns), self._motion
         if "facing" not in columns and "x" in columns:
-            ways = np.append(self._facing, np.sign(np.nan_to_num(other.columns["x"] - columns["x"].astype(float))))
+            ways = np.append(
+                self._facing,
+                np.sign(np.nan_to_num(other.columns["x"] - columns["x"].astype(float))),
+            )
             latest = np.maximum.accumulate(np.where(ways != 0, np.arange(len(ways)), 0))
             columns["facing"] = ways[latest][1:].astype(np.int32)
             self._facing = columns["facing"][-1]
@@ -37,14 +40,29 @@ class Tracker:
             states = columns.get("state", nothing).astype(np.int32)
             is_vague = np.isin(states, motion.states) & own.present
             pads = own.inputs.get("pad", nothing).astype(np.int64)
-            _name_motions(np.array([*facts, y != motion.ground], float), pads, is_vague, motion.presses, self._memory, states)
+            _name_motions(
+                np.array([*facts, y != motion.ground], float),
+                pads,
+                is_vague,
+                motion.presses,
+                self._memory,
+                states,
+            )
             columns["state"] = states
         return replace(own, columns=columns)
 
 
 @compiled
-def _name_motions(facts: Floats, pads: Ints, is_vague: Flags, presses: bool, memory: Floats, states: Ints) -> None:
-    doing, left, last_x, last_health, last_pad = int(memory[0]), int(memory[1]), memory[2], memory[3], int(memory[4])
+def _name_motions(
+    facts: Floats, pads: Ints, is_vague: Flags, presses: bool, memory: Floats, states: Ints
+) -> None:
+    doing, left, last_x, last_health, last_pad = (
+        int(memory[0]),
+        int(memory[1]),
+        memory[2],
+        memory[3],
+        int(memory[4]),
+    )
     for row in range(len(states)):
         x, facing, health, crouching, is_aloft = facts[:, row]
         pad, pressed = pads[row], (pads[row] & ~last_pad) // FIRST_BUTTON
@@ -75,4 +93,10 @@ def _name_motions(facts: Floats, pads: Ints, is_vague: Flags, presses: bool, mem
         if not is_aloft and doing < _HURT:
             left = min(left, _STRIDE)
         last_x, last_health, last_pad = x, health, pad
-    memory[0], memory[1], memory[2], memory[3], memory[4] = doing, left, last_x, last_health, last_pad
+    memory[0], memory[1], memory[2], memory[3], memory[4] = (
+        doing,
+        left,
+        last_x,
+        last_health,
+        last_pad,
+    )

@@ -8,12 +8,8 @@ import zipfile
 import zlib
 from collections.abc import Callable
 from contextlib import ExitStack
-from typing import Any, NamedTuple, Self, TypeAlias
 from dataclasses import replace
-from sparring.core.layout import Layout, Motion
-from sparring.core.profile import Profile
-from sparring.core.text import decode
-from sparring.formats.motion import Tracker
+from typing import Any, NamedTuple, Self, TypeAlias
 
 from sparring.core import container
 from sparring.core.errors import FileError
@@ -27,8 +23,12 @@ from sparring.core.files import (
     too_large,
     unreadable,
 )
+from sparring.core.layout import Layout, Motion
+from sparring.core.profile import Profile
 from sparring.core.recording import Recording
+from sparring.core.text import decode
 from sparring.formats import battle_log, match_file
+from sparring.formats.motion import Tracker
 from sparring.formats.slippi import reader as slippi
 from sparring.formats.sources import Source
 
@@ -61,10 +61,33 @@ def read_source(source: Source, reading: Reading) -> Recording:
 
         return parse_table(bytes(content), source.name, *reading)
     recording = parse(content, source.name)
-    if recording.game is None and len(recording.fighters) > 1 and (reading.motion or "pad" in recording.fighters[0].inputs):
-        fighters = (Tracker(reading.motion).complete(f, recording.opponent_of(f.port)) for f in recording.fighters)
+    if (
+        recording.game is None
+        and len(recording.fighters) > 1
+        and (reading.motion or "pad" in recording.fighters[0].inputs)
+    ):
+        fighters = (
+            Tracker(reading.motion).complete(f, recording.opponent_of(f.port))
+            for f in recording.fighters
+        )
         recording = replace(recording, fighters=tuple(fighters))
     return recording
+
+
+def carried(source: Source) -> Source | FileError:
+    """With its bytes, as they are packed."""
+    try:
+        with source.open() as stream:
+            content = stream.read(MAX_RECORDING + 1)
+    except _UNPACKING_ERRORS as error:
+        return FileError(source.name, "damaged archive", str(error))
+    except OSError as error:
+        return unreadable(source.name, error)
+    return (
+        too_large(source.name, MAX_RECORDING)
+        if len(content) > MAX_RECORDING
+        else replace(source, content=content)
+    )
 
 
 def table_content(source: Source) -> bytes | None:
@@ -100,7 +123,11 @@ def _read_stream(stream: Any, file: str) -> tuple[Parser | None, Content]:
     """Look at the head first, so that a video in a replay folder costs nothing."""
     head = stream.read(HEAD)
     parse = _parser_for(head, file)
-    if isinstance(stream, io.BufferedReader) and stream.seekable():
+    if (
+        isinstance(stream, io.BufferedReader)
+        and isinstance(stream.raw, io.FileIO)
+        and stream.seekable()
+    ):
         size = os.fstat(stream.fileno()).st_size
         if size > MAX_RECORDING:
             raise too_large(file, MAX_RECORDING)

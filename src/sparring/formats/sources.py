@@ -1,10 +1,11 @@
 """Finding the files behind paths: in folders, and inside .zip archives."""
 
+import io
 import os
 import zipfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import lru_cache
 from pathlib import Path, PurePosixPath
 from typing import IO
 
@@ -14,17 +15,40 @@ from sparring.core.files import AnyPath, unreadable
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """Bytes that may be a recording. `open` may be called from any thread."""
+    """Bytes that may be a recording. It may be opened on any thread, or in another process."""
 
     name: str
-    open: Callable[[], IO[bytes]]
+    path: Path
+    member: zipfile.ZipInfo | None = None
+    content: bytes | None = None
+    """For a machine that may not have the file."""
+
+    def open(self) -> IO[bytes]:
+        if self.content is not None:
+            return io.BufferedReader(io.BytesIO(self.content))
+        return (
+            self.path.open("rb") if self.member is None else _archive(self.path).open(self.member)
+        )
+
+
+def _archive(path: Path) -> zipfile.ZipFile:
+    facts = path.stat()
+    return _open_archive(path.resolve(), facts.st_mtime_ns, facts.st_size)
+
+
+@lru_cache(maxsize=8)
+def _open_archive(path: Path, *_: int) -> zipfile.ZipFile:
+    """Listing a large archive again for each member would take quadratic time, and keeping every
+    archive open would run out of file handles. One that leaves the cache closes itself."""
+    return zipfile.ZipFile(path)
+
+
+def close_archives() -> None:
+    _open_archive.cache_clear()
 
 
 def find_sources(paths: Iterable[AnyPath]) -> Iterator[Source | FileError]:
     """Each file once, in a fixed order. A path that does not exist is raised, as a likely typo."""
-    # Listing a large archive again for each member would take quadratic time, and keeping every
-    # archive open would run out of file handles. One that leaves the cache closes itself.
-    open_archive = lru_cache(maxsize=8)(zipfile.ZipFile)
     seen: set[str] = set()
     for path in map(Path, paths):
         try:
@@ -35,13 +59,9 @@ def find_sources(paths: Iterable[AnyPath]) -> Iterator[Source | FileError]:
             if isinstance(file, FileError):
                 yield file
             elif file.suffix.lower() == ".zip":
-                yield from _members(file, open_archive)
+                yield from _members(file)
             else:
-                yield Source(str(file), partial(_open_file, file))
-
-
-def _open_file(path: Path) -> IO[bytes]:
-    return path.open("rb")
+                yield Source(str(file), file)
 
 
 def _files(path: Path, seen: set[str]) -> Iterator[Path | FileError]:
@@ -74,14 +94,9 @@ def _is_clutter(name: str) -> bool:
     return name.startswith(".") or name.lower() in {"__macosx", "thumbs.db", "desktop.ini"}
 
 
-def _members(
-    path: Path, open_archive: Callable[[Path], zipfile.ZipFile]
-) -> Iterator[Source | FileError]:
-    def open_member(member: zipfile.ZipInfo) -> IO[bytes]:
-        return open_archive(path).open(member)
-
+def _members(path: Path) -> Iterator[Source | FileError]:
     try:
-        members = sorted(open_archive(path).infolist(), key=lambda member: member.filename)
+        members = sorted(_archive(path).infolist(), key=lambda member: member.filename)
     except OSError as error:
         yield unreadable(path, error)
         return
@@ -99,4 +114,4 @@ def _members(
         if member.flag_bits & 1:
             yield FileError(name, "locked with a password")
         else:
-            yield Source(name, partial(open_member, member))
+            yield Source(name, path, member)

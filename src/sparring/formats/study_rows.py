@@ -34,13 +34,17 @@ def write_rows(rows: Iterable[StudyRow], path: AnyPath) -> None:
         table.writerow(_COLUMNS)
         for player, ghost, scripted, *numbers in rows:
             cells = ("" if number is None else f"{number:.2f}" for number in numbers)
-            table.writerow((csv_text(player), csv_text(ghost), "yes" if scripted else "no", *cells, FORMAT))
+            table.writerow(
+                (csv_text(player), csv_text(ghost), "yes" if scripted else "no", *cells, FORMAT)
+            )
 
 
 def read_rows(path: AnyPath) -> list[StudyRow]:
     text = decode(read_bytes(path, 16 * MEGABYTE))
     heading = next((line for line in text.split("\n") if "ghost_player_a" in fold(line)), "")
-    lines = csv.reader(io.StringIO(text), delimiter=max(",;\t|", key=heading.count), skipinitialspace=True)
+    lines = csv.reader(
+        io.StringIO(text), delimiter=max(",;\t|", key=heading.count), skipinitialspace=True
+    )
     rows, header = [], None
     try:
         for cells in lines:

@@ -13,13 +13,13 @@ from sparring.core.random import Random
 from sparring.core.recording import Frame
 from sparring.ghost.bands import Bands
 from sparring.ghost.base import base_scores
+from sparring.ghost.countering import Counterplay, Ledger
 from sparring.ghost.explaining import likeliest_panel, situation_panel
 from sparring.ghost.fixed_point import weights_of
 from sparring.ghost.ghost import Ghost
 from sparring.ghost.habits import Factors, Habits, add_factors
 from sparring.ghost.network import Layer
 from sparring.ghost.performer import Hands, Repertoire
-from sparring.ghost.countering import Counterplay, Ledger
 from sparring.situations.intents import LABEL
 from sparring.situations.scanner import MOVE
 from sparring.situations.watcher import Watch, Watcher, facing_of, see
@@ -32,7 +32,12 @@ _PATIENCE = 14
 
 def verdicts_of(profile: Profile) -> Ints:
     """What the beginning of each move means for the hands."""
-    return np.array([_STRUCK if m.stance == "damaged" else _OBEYED if m.is_commanded else _WAIT for m in profile.moves])
+    return np.array(
+        [
+            _STRUCK if m.stance == "damaged" else _OBEYED if m.is_commanded else _WAIT
+            for m in profile.moves
+        ]
+    )
 
 
 class Opinion(NamedTuple):
@@ -69,11 +74,19 @@ class Mind:
         )
         playable = [label in repertoire for label in range(len(ghost.profile.intents))]
         when, what = Opinion.of(ghost.habits["when"]), Opinion.of(ghost.habits["what"])
-        consider = bound(_consider, watch, when, verdicts_of(profile), profile.play.active, numbers=2)
-        own = ghost.takes.rows[:, LABEL] if ghost.takes else []
+        consider = bound(
+            _consider, watch, when, verdicts_of(profile), profile.play.active, numbers=2
+        )
+        own = ghost.takes.rows[:, LABEL] if ghost.takes else np.zeros(0, int)
         # A fumble may come out as any move.
         is_owners = np.isin(np.arange(len(playable)), own) & (np.array(profile.intents) != FUMBLE)
-        return cls(repertoire, np.array(playable), is_owners, consider, bound(_score, what, watch.situation))
+        return cls(
+            repertoire,
+            np.array(playable),
+            is_owners,
+            consider,
+            bound(_score, what, watch.situation),
+        )
 
 
 class Intent(NamedTuple):
@@ -95,11 +108,16 @@ class IntentAgent:
         self.frozen = False
         self._counter = Counterplay(counter, profile.play.what)
         self.become(ghost)
+        self.counters = self._counter.is_on
         self.reset(0)
 
     def become(self, ghost: Ghost) -> None:
         """Play on as a later version of the same ghost."""
-        self._mind = Mind.of(ghost, self._watcher.watch)
+        self._ghost, self._mind = ghost, Mind.of(ghost, self._watcher.watch)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A copy for another process is made afresh, as compiled code cannot be sent."""
+        return type(self), (self._ghost, self._counter.percent / 100), {"frozen": self.frozen}
 
     def reset(self, seed: int) -> None:
         self._random, self._hands = Random(seed), Hands()
@@ -157,7 +175,9 @@ class IntentAgent:
             self._counter.chose(label, len(weights), self._watcher.situation, frame)
         context = [self._watcher.situation.item(feature) for feature in self._play.takes]
         take = self._mind.repertoire.choose(label, context, self._random)
-        hands = hands.start(take, facing_of(frame), _PATIENCE if label > len(HOLDS) else hands.patience)
+        hands = hands.start(
+            take, facing_of(frame), _PATIENCE if label > len(HOLDS) else hands.patience
+        )
         self.intent = Intent(label, frame.number, len(hands.queue))
         return hands
 

@@ -1,13 +1,12 @@
 """A ghost that leans toward those of its owner's moves that work against this opponent."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from sparring.core.compiled import Flags, Ints
-from sparring.core.errors import SparringError
 from sparring.core.profile import Plan
 from sparring.core.recording import Frame, vitality
 from sparring.ghost.fixed_point import BIT, weights_of
@@ -47,7 +46,7 @@ class Ledger:
 
 class Counterplay:
     def __init__(self, counter: float, plan: Plan) -> None:
-        self.ledger, self._percent = Ledger(), round(100 * counter)
+        self.ledger, self.percent = Ledger(), round(100 * counter)
         self._contexts = plan.habits
         self.is_on = counter > 0
 
@@ -58,12 +57,18 @@ class Counterplay:
         if not self.is_on:
             return list(weights.tolist())
         allowed = weights * is_owners
-        records = [self.ledger.records[k] for k in self._keys(situation) if k in self.ledger.records]
+        records = [
+            self.ledger.records[k] for k in self._keys(situation) if k in self.ledger.records
+        ]
         edge = np.zeros(len(weights), np.int64)
         for uses, gains in records:
             usual = gains.sum() // max(uses.sum(), 1)
             edge += (gains - usual * uses) // (uses + _CAUTION)
-        scores = np.clip(edge * _GAIN // (_UNIT * len(self._contexts)), -_MOST, _MOST) * self._percent // 100
+        scores = (
+            np.clip(edge * _GAIN // (_UNIT * len(self._contexts)), -_MOST, _MOST)
+            * self.percent
+            // 100
+        )
         factors = weights_of(scores[np.newaxis].astype(np.int32))[0]
         return [a * b for a, b in zip(allowed.tolist(), factors.tolist(), strict=True)]
 
@@ -75,14 +80,20 @@ class Counterplay:
     def watch(self, frame: Frame) -> None:
         ledger, now = self.ledger, (vitality(frame.own), vitality(frame.opponent))
         if now != ledger.vitalities:
-            taken, dealt = (max(a - b, 0) for a, b in zip(ledger.vitalities or now, now, strict=True))
+            taken, dealt = (
+                max(a - b, 0) for a, b in zip(ledger.vitalities or now, now, strict=True)
+            )
             harm, blows = ledger.harm + taken + dealt, ledger.blows + bool(taken) + bool(dealt)
-            ledger = replace(ledger, vitalities=now, lead=ledger.lead + dealt - taken, harm=harm, blows=blows)
+            ledger = replace(
+                ledger, vitalities=now, lead=ledger.lead + dealt - taken, harm=harm, blows=blows
+            )
         if ledger.pending and frame.number - ledger.pending[0].frame >= _HORIZON:
             choice, records = ledger.pending[0], dict(ledger.records)
             gain = (ledger.lead - choice.lead) * _UNIT * ledger.blows // max(ledger.harm, 1)
             for key in choice.keys:
-                record = records[key] = records.get(key, np.zeros((2, choice.labels), np.int64)).copy()
+                record = records[key] = records.get(
+                    key, np.zeros((2, choice.labels), np.int64)
+                ).copy()
                 record[:, choice.label] += (1, gain)
                 if record[0, choice.label] > _LONGEST_RECORD:  # the opponent may change
                     record[:, choice.label] //= 2

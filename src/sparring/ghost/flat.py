@@ -3,7 +3,7 @@
 import struct
 import zlib
 from collections.abc import Iterator, Mapping
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -49,7 +49,15 @@ _START = struct.Struct(f"<8s8sII{2 * len(SECTIONS)}I")
 def game_id(profile: Profile) -> int:
     """Equal for profiles whose frames, buttons and moves a game would number alike."""
     buttons = profile.play.buttons if profile.play else ()
-    facts = profile.name, profile.resolution, profile.fields, profile.states, profile.choices, profile.stages, buttons
+    facts = (
+        profile.name,
+        profile.resolution,
+        profile.fields,
+        profile.states,
+        profile.choices,
+        profile.stages,
+        buttons,
+    )
     return zlib.crc32(ascii(facts).encode()) >> 1
 
 
@@ -64,7 +72,11 @@ def pack_flat(ghost: Ghost, header: bytes) -> bytes:
             raise SparringError(f"this ghost's {name} are too large for the C runtime")
     bodies = [part.tobytes() + bytes(-part.nbytes % 8) for part in parts]
     *offsets, end = accumulate(map(len, bodies), initial=_START.size)
-    table = (number for offset, part in zip(offsets, parts, strict=True) for number in (offset, len(part)))
+    table = (
+        number
+        for offset, part in zip(offsets, parts, strict=True)
+        for number in (offset, len(part))
+    )
     data = _START.pack(MAGIC, KIND.encode(), VERSION, end + 8, *table) + b"".join(bodies) + bytes(4)
     return data + zlib.crc32(data).to_bytes(4, "little")
 
@@ -74,8 +86,9 @@ def _sections(ghost: Ghost) -> Iterator[tuple[str, ArrayLike]]:
     moves, features = move_tables(profile), feature_tables(profile)
     of_play = (1, play.delay, play.short, play.active) if play else (0, 0, 0, 0)
     yield "settings", (
-        game_id(profile), len(profile.fields), len(profile.choices), len(profile.intents), len(ghost.habits),
-        *of_play, facing_register(profile) or 0, len(play.buttons) if play else 0, profile.first_frame,
+        game_id(profile), len(profile.fields), len(profile.choices), len(profile.intents),
+        len(ghost.habits), *of_play, facing_register(profile) or 0,
+        len(play.buttons) if play else 0, profile.first_frame,
     )  # fmt: skip
     lengths = [len(move.recipe) for move in profile.moves]
     yield "moves", np.column_stack([
@@ -87,7 +100,8 @@ def _sections(ghost: Ghost) -> Iterator[tuple[str, ArrayLike]]:
     ])  # fmt: skip
     games = [(int(g.fingerprint, 16), g.port, g.frames, g.decisions) for g in ghost.games]
     yield from {
-        "powers": POWERS, "logarithms": LOGARITHMS, "states": moves.states, "becomes": moves.becomes,
+        "powers": POWERS, "logarithms": LOGARITHMS,
+        "states": moves.states, "becomes": moves.becomes,
         "recipes": [bits for move in profile.moves for bits in move.recipe],
         "steps": np.array(profile.program.steps, np.int64),
         "entries": features.entries, "table_starts": features.table_starts, "slots": features.slots,
@@ -95,7 +109,7 @@ def _sections(ghost: Ghost) -> Iterator[tuple[str, ArrayLike]]:
         "names": np.frombuffer("\0".join(ghost.player).encode(errors="replace"), np.int8),
         "games": np.array(games, np.uint64).view(np.int64),
         "cases.keys": ghost.cases.tally.keys, "cases.counts": ghost.cases.tally.counts,
-    }.items()  # type: ignore[misc]  # fmt: skip
+    }.items()  # fmt: skip
     for name, takes in (("takes", ghost.takes), ("base_takes", ghost.base and ghost.base.takes)):
         if takes:
             yield name, np.column_stack(Takes.total([takes]))
@@ -105,10 +119,17 @@ def _sections(ghost: Ghost) -> Iterator[tuple[str, ArrayLike]]:
 
 def _topic_sections(habits: Habits) -> Iterator[tuple[str, ArrayLike]]:
     layers, factors, plan = habits.base.network.layers, habits.factors, habits.base.question.plan
-    for group, parts in (("bands", habits.base.bands), ("observed", habits.observed), ("expected", habits.expected), ("factors", factors)):
+    for group, parts in (
+        ("bands", habits.base.bands),
+        ("observed", habits.observed),
+        ("expected", habits.expected),
+        ("factors", factors),
+    ):
         yield from ((f"{group}.{name}", values) for name, values in parts._asdict().items())
     yield "widths", [len(layers[0].weights), *(len(layer.bias) for layer in layers)]
-    for name, arrays in zip(("weights", "biases", "scales"), zip(*layers, strict=True), strict=True):
+    for name, arrays in zip(
+        ("weights", "biases", "scales"), zip(*layers, strict=True), strict=True
+    ):
         yield name, np.concatenate([array.ravel() for array in arrays])
     yield "habit_features", np.column_stack([factors.features, factors.label_counts])
     yield "strides", factors.strides
@@ -120,21 +141,31 @@ def unpack_flat(data: bytes, path: AnyPath) -> dict[str, Ints]:
         raise FileError(path, "damaged", "it is cut off", f"byte {len(data)}")
     _, _, version, _, *table = _START.unpack_from(data)
     if version > VERSION:
-        raise FileError(path, "made by a newer Sparring", f"flat format {version}; this Sparring reads up to {VERSION}: upgrade it")
+        raise FileError(
+            path,
+            "made by a newer Sparring",
+            f"flat format {version}; this Sparring reads up to {VERSION}: upgrade it",
+        )
     if zlib.crc32(data[:-4]).to_bytes(4, "little") != data[-4:]:
         raise FileError(path, "damaged", "its checksum is wrong: it was cut off or changed")
     try:
-        if sum(count * size for count, size in zip(table[1::2], SECTIONS.values(), strict=True)) > len(data):
+        if sum(
+            count * size for count, size in zip(table[1::2], SECTIONS.values(), strict=True)
+        ) > len(data):
             raise ValueError("its sections overlap")
         return {
             name: np.frombuffer(data, f"<i{size}", count, offset).copy()
-            for (name, size), offset, count in zip(SECTIONS.items(), table[::2], table[1::2], strict=True)
+            for (name, size), offset, count in zip(
+                SECTIONS.items(), table[::2], table[1::2], strict=True
+            )
         }
     except ValueError as error:
         raise damaged(path, error) from error
 
 
-def as_stored(sections: Mapping[str, Ints], profile: Profile) -> tuple[dict[str, Any], dict[str, Ints]]:
+def as_stored(
+    sections: Mapping[str, Ints], profile: Profile
+) -> tuple[dict[str, Any], dict[str, Ints]]:
     """What the runtime keeps outside the header, and the arrays as a .ghost file has them."""
     arrays = {**sections, "cases.counts": sections["cases.counts"].reshape(-1, 1)}
     for name in ("takes", "base_takes") if profile.play else ():
@@ -145,15 +176,19 @@ def as_stored(sections: Mapping[str, Ints], profile: Profile) -> tuple[dict[str,
         for name, width in (("observed.counts", 1), ("expected.counts", len(question.choices))):
             arrays[prefix + name] = sections[prefix + name].reshape(-1, width)
         widths = sections[f"{prefix}widths"][:10].tolist()
-        for depth, (inputs, width) in enumerate(zip(widths, widths[1:], strict=False)):
+        for depth, (inputs, width) in enumerate(pairwise(widths)):
             layer = f"{prefix}layer{depth}"
-            arrays[f"{layer}.weights"] = sections[f"{prefix}weights"][weights : weights + inputs * width].reshape(inputs, width)
+            arrays[f"{layer}.weights"] = sections[f"{prefix}weights"][
+                weights : weights + inputs * width
+            ].reshape(inputs, width)
             for part, section in (("bias", "biases"), ("scale", "scales")):
                 arrays[f"{layer}.{part}"] = sections[prefix + section][units : units + width]
             weights, units = weights + inputs * width, units + width
     games = [
         {"fingerprint": f"{number:016x}", "port": port, "frames": frames, "decisions": decisions}
-        for number, port, frames, decisions in sorted(sections["games"].view("<u8").reshape(-1, 4).tolist())
+        for number, port, frames, decisions in sorted(
+            sections["games"].view("<u8").reshape(-1, 4).tolist()
+        )
     ]
     names = sections["names"].tobytes().decode(errors="replace").split("\0")
     return {"player": [name for name in names if name], "games": games}, arrays

@@ -21,7 +21,6 @@ from sparring.ghost.performer import Hands
 from sparring.situations.scanner import DECISIONS
 from sparring.situations.watcher import Watcher, facing_of
 
-
 _RETRY = 6
 """Frames before it asks again, if nothing came of asking."""
 _Snapshot: TypeAlias = tuple[int, Hands, int, int, Ledger, Ints]
@@ -47,7 +46,12 @@ class RecipeAgent:
         self._available = np.array([move in profile.available for move in profile.choices])
         self._pace = pace_of(ghost)
         self.frozen, self._counter = False, Counterplay(counter, profile)
+        self.counters = self._counter.is_on
         self.reset(0)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A copy for another process is made afresh, as compiled code cannot be sent."""
+        return type(self), (self._ghost, self._counter.percent / 100), {"frozen": self.frozen}
 
     def reset(self, seed: int) -> None:
         self._random, self._hands = Random(seed), Hands()
@@ -101,4 +105,6 @@ class RecipeAgent:
             weights = np.array([ratios.get(move, 0) for move in range(len(self._recipes))])
         else:
             return [0] * len(self._recipes)
-        return self._counter.tilt(weights * self._available, situation, self._ghost.cases.move_counts > 0)
+        return self._counter.tilt(
+            weights * self._available, situation, self._ghost.cases.move_counts > 0
+        )

@@ -2,19 +2,26 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
 from pydantic import Field
 
 from sparring.core.compiled import Ints
-from sparring.core.container import MAGIC, MAX_HEADER, MAX_UNPACKED, Container, check_replaceable, damaged, read_container, write_container
-from sparring.core.errors import FileError, SparringError
-from sparring.core.files import AnyPath, check_writable, read_head
-from sparring.core.profile import Profile, Question, Topic
+from sparring.core.container import (
+    MAGIC,
+    MAX_HEADER,
+    MAX_UNPACKED,
+    Container,
+    check_replaceable,
+    damaged,
+    read_container,
+    write_container,
+)
+from sparring.core.errors import SparringError
+from sparring.core.files import AnyPath, read_bytes, read_head
+from sparring.core.profile import Profile, Question
 from sparring.core.program import Frozen
-from sparring.core.files import read_bytes
 from sparring.ghost import flat
 from sparring.ghost.bands import Bands
 from sparring.ghost.base import Base, Predictor
@@ -76,12 +83,16 @@ def save(model: Ghost | Base, path: AnyPath, *, anonymous: bool = False) -> None
 
 
 def is_saved_model(path: AnyPath) -> bool:
-    return read_head(path).startswith(tuple(MAGIC + kind.encode() for kind in (*VERSIONS, flat.KIND)))
+    return read_head(path).startswith(
+        tuple(MAGIC + kind.encode() for kind in (*VERSIONS, flat.KIND))
+    )
 
 
 def flat_bytes(ghost: Ghost) -> bytes:
-    facts = ghost.base and _base_facts(ghost.base)
-    header = _GhostHeader(profile=ghost.profile, base=facts, player=(), character=ghost.character, games=())
+    facts = _base_facts(ghost.base) if ghost.base else None
+    header = _GhostHeader(
+        profile=ghost.profile, base=facts, player=(), character=ghost.character, games=()
+    )
     return flat.pack_flat(ghost, header.model_dump_json().encode())
 
 
@@ -164,7 +175,9 @@ def _ghost_from(path: AnyPath, container: Container) -> Ghost:
         base = _base(header.profile, header.base, arrays) if header.base else None
         habits = {}
         for topic, predictor in base.predictors.items() if base else ():
-            counts = (_tally(arrays, flat.PREFIXES[topic] + name) for name in ("observed", "expected"))
+            counts = (
+                _tally(arrays, flat.PREFIXES[topic] + name) for name in ("observed", "expected")
+            )
             habits[topic] = Habits(predictor, *counts)
             habits[topic].check()
         takes = _takes(header.profile, arrays, "takes") if base and base.takes else None

@@ -1,13 +1,13 @@
 """How a fighter played, as counts that add up across matches."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Self, get_args
 
 import numpy as np
 
-from sparring.core.compiled import Flags, Floats, Ints
+from sparring.core.compiled import Floats, Ints
 from sparring.core.profile import Height, Profile
 from sparring.core.recording import Fighter, Recording
 from sparring.situations.observer import Observer
@@ -128,7 +128,7 @@ def _guarding(observer: Observer, own: Fighter, foe: Fighter) -> dict[str, float
         return {}
     rows = np.flatnonzero(own.columns["impact"])
     attacks = observer.moves_of(own.columns["impact_by"][rows], foe.columns["character"][rows])
-    sums: dict[str, float] = Counter()
+    sums: dict[str, float] = defaultdict(float)
     for move, impact in zip(attacks.tolist(), own.columns["impact"][rows].tolist(), strict=True):
         if (attack := observer.profile.moves[move].attack) and attack.height:
             sums[f"faced {attack.height}"] += 1

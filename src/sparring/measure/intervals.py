@@ -12,7 +12,9 @@ def wilson(count: float, chances: float, clustering: float = 1) -> tuple[float, 
     rate, worth = count / chances, chances / clustering
     pull = Z95**2 / worth
     reach = Z95 * sqrt(rate * (1 - rate) / worth + pull / worth / 4)
-    return max((rate + pull / 2 - reach) / (1 + pull), 0), min((rate + pull / 2 + reach) / (1 + pull), 1)
+    return max((rate + pull / 2 - reach) / (1 + pull), 0), min(
+        (rate + pull / 2 + reach) / (1 + pull), 1
+    )
 
 
 def clustering_of(games: Sequence[tuple[int, int]]) -> float:

@@ -7,6 +7,7 @@ set's own matches would give by itself. That is 0 on average for one player, how
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +20,14 @@ from sparring.measure.conduct import ASPECTS, RATES, Conduct, conduct_of
 from sparring.measure.intervals import Z95
 from sparring.situations.observer import Observer
 
-WEIGHTS = {"moves": 0.3, "strings": 0.3, "pace": 0.1, "spacing": 0.1, "guarding": 0.1, "combos": 0.1}
+WEIGHTS = {
+    "moves": 0.3,
+    "strings": 0.3,
+    "pace": 0.1,
+    "spacing": 0.1,
+    "guarding": 0.1,
+    "combos": 0.1,
+}
 FEWEST_PARTS = 4
 _MOST_PARTS, _MOST_STRINGS = 24, 300
 _FURTHEST = 3
@@ -63,7 +71,7 @@ def parts_of(observer: Observer, recording: Recording, port: int, matches: int) 
     """A set of so few matches has them cut up, or there would be no scatter to measure."""
     count = -(-FEWEST_PARTS // matches)
     edges = [len(recording) * part // count for part in range(count + 1)]
-    slices = [slice(start, end) for start, end in zip(edges, edges[1:], strict=False) if end > start]
+    slices = [slice(start, end) for start, end in pairwise(edges) if end > start]
     return [conduct_of(observer, recording.part(rows), port) for rows in slices]
 
 
@@ -71,7 +79,9 @@ class Comparison:
     def __init__(self, first: Sequence[Conduct], second: Sequence[Conduct]) -> None:
         for parts in (first, second):
             if len(parts) < 3 or Conduct.total(parts).moves.total() < _FEWEST_DECISIONS:
-                raise SparringError(f"too little play to compare: each side needs {_FEWEST_DECISIONS} decisions")
+                raise SparringError(
+                    f"too little play to compare: each side needs {_FEWEST_DECISIONS} decisions"
+                )
         both = Conduct.total([*first, *second])
         self.columns: list[tuple[str, Hashable]] = [
             *(("moves", move) for move in sorted(both.moves)),
@@ -103,18 +113,31 @@ class Comparison:
         with np.errstate(all="ignore"):
             terms = self._weights * ((a - b) ** 2 - a_variance - b_variance)
         known = np.isfinite(terms)
-        return {name: float(terms[known & (self._aspects == name)].sum()) for name in WEIGHTS if known[self._aspects == name].any()}
+        return {
+            name: float(terms[known & (self._aspects == name)].sum())
+            for name in WEIGHTS
+            if known[self._aspects == name].any()
+        }
 
     def likeness(self, guide: Guide, stranger: Mapping[str, float], who: str) -> Likeness:
         def shares(tables: Sequence[_Table]) -> dict[str, float]:
             found = self.distances(tables).items()
-            return {n: float(np.clip(d / stranger[n], -1, _FURTHEST)) for n, d in found if stranger.get(n, 0) > 0}
+            return {
+                n: float(np.clip(d / stranger[n], -1, _FURTHEST))
+                for n, d in found
+                if stranger.get(n, 0) > 0
+            }
 
         def score(tables: Sequence[_Table]) -> float:
             found = shares(tables)
             if not found:
-                raise SparringError("there is no scale for a likeness: these players and their opponents all play alike")
-            return 100 - 100 * float(np.average(list(found.values()), weights=[WEIGHTS[n] for n in found]))
+                raise SparringError(
+                    "there is no scale for a likeness: these players and their "
+                    "opponents all play alike"
+                )
+            return 100 - 100 * float(
+                np.average(list(found.values()), weights=[WEIGHTS[n] for n in found])
+            )
 
         a, b = self.tables
         variance = 0.0
@@ -124,8 +147,12 @@ class Comparison:
         ):
             variance += float(np.var(left_out)) * (len(left_out) - 1)
         middle, reach = score(self.tables), Z95 * variance**0.5
-        middle, low, high = np.clip([middle, min(middle, 100) - reach, max(middle, 0) + reach], 0, 100).tolist()
-        aspects = {name: max(0, min(100 - 100 * share, 100)) for name, share in shares(self.tables).items()}
+        middle, low, high = np.clip(
+            [middle, min(middle, 100) - reach, max(middle, 0) + reach], 0, 100
+        ).tolist()
+        aspects = {
+            name: max(0, min(100 - 100 * share, 100)) for name, share in shares(self.tables).items()
+        }
         return Likeness(middle, low, high, aspects, self._differences(guide), who)
 
     def _differences(self, guide: Guide) -> tuple[str, ...]:
@@ -133,8 +160,12 @@ class Comparison:
         counts = [np.maximum(table.below.sum(axis=0), 1) for table in self.tables]
         with np.errstate(all="ignore"):
             # A few parts may agree by luck, so counting noise is a floor.
-            floor = np.where(self._aspects == "moves", (a + b) / 2 * (1 / counts[0] + 1 / counts[1]), 0)
-            sureness = np.nan_to_num(np.abs(a - b) / np.sqrt(np.maximum(a_variance + b_variance, floor)))
+            floor = np.where(
+                self._aspects == "moves", (a + b) / 2 * (1 / counts[0] + 1 / counts[1]), 0
+            )
+            sureness = np.nan_to_num(
+                np.abs(a - b) / np.sqrt(np.maximum(a_variance + b_variance, floor))
+            )
         found = []
         for column in np.argsort(-sureness, kind="stable"):
             aspect, key = self.columns[column]
@@ -147,22 +178,37 @@ class Comparison:
                 found.append(f"{way} {move}: {after:.1%} of decisions, against {before:.1%}")
             else:
                 style = ".0%" if aspect == "guarding" else ",.1f"
-                found.append(f"{'higher' if after > before else 'lower'} {key}: {after:{style}}, against {before:{style}}")
+                found.append(
+                    f"{'higher' if after > before else 'lower'} {key}: "
+                    f"{after:{style}}, against {before:{style}}"
+                )
         return tuple(found[:_DIFFERENCES])
 
 
 def compare(
-    guide: Guide, first: Sequence[Conduct], second: Sequence[Conduct], opponents: Sequence[Sequence[Conduct]] = ()
+    guide: Guide,
+    first: Sequence[Conduct],
+    second: Sequence[Conduct],
+    opponents: Sequence[Sequence[Conduct]] = (),
 ) -> Likeness:
     """Where the profile has no scale, each side's `opponents` stand for strangers.
 
     The further of the two counts, as one side may have been playing the other.
     """
     if guide.stranger:
-        return Comparison(first, second).likeness(guide, guide.stranger, f"typical players of {guide.profile.name}")
-    apart = [Comparison(own, theirs).distances() for own, theirs in zip((first, second), opponents, strict=True)]
-    stranger = {name: max(apart[0][name], apart[1][name]) for name in apart[0].keys() & apart[1].keys()}
-    return Comparison(first, second).likeness(guide, stranger, "their opponents in these recordings")
+        return Comparison(first, second).likeness(
+            guide, guide.stranger, f"typical players of {guide.profile.name}"
+        )
+    apart = [
+        Comparison(own, theirs).distances()
+        for own, theirs in zip((first, second), opponents, strict=True)
+    ]
+    stranger = {
+        name: max(apart[0][name], apart[1][name]) for name in apart[0].keys() & apart[1].keys()
+    }
+    return Comparison(first, second).likeness(
+        guide, stranger, "their opponents in these recordings"
+    )
 
 
 def _pairs(conduct: Conduct) -> Counter[tuple[int, ...]]:

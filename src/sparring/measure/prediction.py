@@ -49,7 +49,7 @@ def totals_by_model(ghost: Ghost, decisions: Decisions) -> dict[str, Floats]:
 class Evidence(NamedTuple):
     bits: float
     gain: float
-    """The bits that the ghost saves on each decision, beside what it knows of players in general."""
+    """The bits that the ghost saves on each decision, beside what it knows of anyone."""
 
     @property
     def is_owner(self) -> bool:

@@ -37,7 +37,9 @@ class Counts:
         return cls(used, weights @ typical, used**2 / np.maximum(chances, 1), np.sign(chances))
 
     def __add__(self, other: "Counts") -> "Counts":
-        return Counts(*(a + b for a, b in zip(vars(self).values(), vars(other).values(), strict=True)))
+        return Counts(
+            *(a + b for a, b in zip(vars(self).values(), vars(other).values(), strict=True))
+        )
 
     @property
     def chances(self) -> Floats:
@@ -51,13 +53,15 @@ class Counts:
         telling = (self.used >= _FEWEST_USES) & (chances - self.used >= _FEWEST_USES)
         known = freedom[telling].sum()
         usual = max(scatter[telling].sum() / known, 1) if known >= 10 else _UNKNOWN_CLUSTERING
-        return np.asarray(np.maximum((scatter + _POOLED_GAMES * usual) / (freedom + _POOLED_GAMES), 1))
+        return np.asarray(
+            np.maximum((scatter + _POOLED_GAMES * usual) / (freedom + _POOLED_GAMES), 1)
+        )
 
 
 class Finding(NamedTuple):
     situation: int
     move: int
-    count: int
+    uses: int
     chances: int
     typical: float
     low: float
@@ -78,8 +82,14 @@ def find_habits(counts: Counts, others: Floats | None = None) -> list[Finding]:
     if others is not None:
         is_tested = is_tested & (others >= _FEWEST_CHANCES)
         noise = clustering * (1 + chances / np.maximum(others, 1))
-    rate, typical = (np.clip(n / np.maximum(chances, 1), 1e-4, 1 - 1e-4) for n in (counts.used, counts.expected))
-    deviance = 2 * chances * (rate * np.log(rate / typical) + (1 - rate) * np.log((1 - rate) / (1 - typical)))
+    rate, typical = (
+        np.clip(n / np.maximum(chances, 1), 1e-4, 1 - 1e-4) for n in (counts.used, counts.expected)
+    )
+    deviance = (
+        2
+        * chances
+        * (rate * np.log(rate / typical) + (1 - rate) * np.log((1 - rate) / (1 - typical)))
+    )
     # A pair that could never give enough uses to be named is not a test that was made.
     is_tested = is_tested & ((counts.expected >= 0.25) | (counts.used >= _FEWEST_USES))
     is_notable = (
@@ -89,7 +99,8 @@ def find_habits(counts: Counts, others: Floats | None = None) -> list[Finding]:
         & (rate / (1 - rate) >= _LEAST_ODDS_RATIO * typical / (1 - typical))
     )
     pairs = sorted(
-        (erfc(sqrt(deviance[s, m] / noise[s, m] / 2)) / 2, s, m) for s, m in np.argwhere(is_notable).tolist()
+        (erfc(sqrt(deviance[s, m] / noise[s, m] / 2)) / 2, s, m)
+        for s, m in np.argwhere(is_notable).tolist()
     )
     # Benjamini and Hochberg's rule.
     step = FALSE_DISCOVERIES / max(is_tested.sum(), 1)

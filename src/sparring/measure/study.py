@@ -1,4 +1,4 @@
-"""The ghost paper's experiment: a player plays along with their own replay, and with their ghost."""
+"""The ghost paper's experiment: playing along with one's own replay, and with one's ghost."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -48,7 +48,9 @@ def match_of(side: Contender, seed: int) -> Recording:
     return next(play_series(side, make_contender(OPPONENT), 1, seed))
 
 
-def row_of(player: str, ghost: str, own: Similarity, ghostly: Similarity, score: int | None) -> StudyRow:
+def row_of(
+    player: str, ghost: str, own: Similarity, ghostly: Similarity, score: int | None
+) -> StudyRow:
     return StudyRow(player, ghost, score is None, own.a, ghostly.a, own.b, ghostly.b, score)
 
 
@@ -63,9 +65,19 @@ def scripted_rows(number: int, seed: int) -> list[StudyRow]:
             break
     other = varied_persona(number + 1 + random.next() % 7, random)
     stranger = match_of(Contender(other, other.name, persona.character), random.next())
-    ghosts = {"default": ghost_of(recorded), "classic": ghost_of(recorded, "classic"), "stranger": ghost_of(stranger)}
+    ghosts = {
+        "default": ghost_of(recorded),
+        "classic": ghost_of(recorded, "classic"),
+        "stranger": ghost_of(stranger),
+    }
     return [
-        row_of(f"{persona.name} {number + 1}", kind, own, _play_along(persona, match_of(make_contender(ghost), random.next()), random), None)
+        row_of(
+            f"{persona.name} {number + 1}",
+            kind,
+            own,
+            _play_along(persona, match_of(make_contender(ghost), random.next()), random),
+            None,
+        )
         for kind, ghost in ghosts.items()
     ]
 

@@ -1,10 +1,10 @@
 """Turns a profile as its author wrote it into the indexes and steps that the scanner runs."""
 
 import json
-from sparring.core.layout import WAYS, Layout, Motion, number_of
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 
+from sparring.core.layout import WAYS, Layout, Motion, number_of
 from sparring.core.profile import (
     ANY_CHARACTER,
     DIRECTIONS,
@@ -78,7 +78,7 @@ def build_profile(source: ProfileFile) -> Profile:
         **dict(_plan("learning", learning, features)),
         play=_play(source.play, features, source.resolution) if source.play else None,
         log=_layout(source.log, source.play.buttons if source.play else ()) if source.log else None,
-        motion=Motion.model_validate_json(source.motion.model_dump_json()) if source.motion else None,
+        motion=motion_of(source),
         classic=tuple(zip(classic, learning.classic.values(), strict=True)),
     )
 
@@ -93,7 +93,11 @@ def _plan(key: str, table: PlanTable, features: Sequence[Feature]) -> Plan:
     base = indexes(f"{key}.base", table.base, index)
     overall = None if table.overall_prior is None else round(100 * table.overall_prior)
     return Plan(
-        base=base, habits=habits, habit_prior=table.habit_prior, overall_prior=overall, size=table.size
+        base=base,
+        habits=habits,
+        habit_prior=table.habit_prior,
+        overall_prior=overall,
+        size=table.size,
     )
 
 
@@ -120,12 +124,14 @@ def _play(table: PlayTable, features: Sequence[Feature], resolution: int) -> Pla
     )
 
 
+def motion_of(source: ProfileFile) -> Motion | None:
+    return Motion.model_validate_json(source.motion.model_dump_json()) if source.motion else None
+
+
 def _layout(table: LogTable, buttons: Sequence[str]) -> Layout:
     logged = [name for name in table.inputs if name not in (*WAYS, "pad")]
     if buttons and logged != list(buttons[: len(logged)]):
         raise ProfileError("log.inputs", "its buttons must be those of [play], in their order")
-    if table.columns and not table.columns.keys() & {"state", "x"}:
-        raise ProfileError("log.columns", "it needs `state`, or `x` to find moves by")
     values = table.model_dump(exclude_none=True) | {
         "columns": list(table.columns.items()),
         "inputs": list(table.inputs.items()),
@@ -155,7 +161,8 @@ def _move(name: str, table: MoveTable, source: ProfileFile, move_index: Mapping[
     attack = Attack(
         height=table.height,
         special=table.special,
-        guard=table.guard or ("low" if table.height == "low" else "high" if table.height else "either"),
+        guard=table.guard
+        or ("low" if table.height == "low" else "high" if table.height else "either"),
         reach=None if table.reach is None else round(table.reach * source.resolution),
     )
     return Move(

@@ -20,15 +20,24 @@ def build_guide(source: ProfileFile) -> Guide:
     report = source.report
     for name in report.features.keys() & source.features.keys():
         raise ProfileError(f"report.features.{name}", "[features] has this name already")
-    conditions = {f"situation {words}": FeatureTable(value=v) for words, v in report.situations.items()}
-    wider = {"fields": source.fields | report.fields, "features": source.features | report.features | conditions}
+    conditions = {
+        f"situation {words}": FeatureTable(value=v) for words, v in report.situations.items()
+    }
+    wider = {
+        "fields": source.fields | report.fields,
+        "features": source.features | report.features | conditions,
+    }
     try:
         profile = build_profile(source.model_copy(update=wider))
     except ProfileError as error:
         key = error.key.replace("features.situation ", "situations.")
         raise ProfileError(f"report.{key}", error.problem) from error
     features = {feature.name: number for number, feature in enumerate(profile.features)}
-    indexes("report.words", report.words, dict.fromkeys((*source.moves, *source.stages, *source.characters), 0))
+    indexes(
+        "report.words",
+        report.words,
+        dict.fromkeys((*source.moves, *source.stages, *source.characters), 0),
+    )
 
     def labelled(key: str, name: str | None) -> int | None:
         index = _feature(key, name, features)
@@ -40,7 +49,10 @@ def build_guide(source: ProfileFile) -> Guide:
         profile,
         report.words,
         {words: features[f"situation {words}"] for words in report.situations},
-        tuple(_technique(title, table, profile, features) for title, table in report.techniques.items()),
+        tuple(
+            _technique(title, table, profile, features)
+            for title, table in report.techniques.items()
+        ),
         labelled("report.distance", report.distance),
         labelled("report.damage", report.damage),
         report.clock,
@@ -53,7 +65,9 @@ def _feature(key: str, name: str | None, features: Mapping[str, int]) -> int | N
     return None if name is None else indexes(key, [name], features)[0]
 
 
-def _technique(title: str, table: TechniqueTable, profile: Profile, features: Mapping[str, int]) -> Technique:
+def _technique(
+    title: str, table: TechniqueTable, profile: Profile, features: Mapping[str, int]
+) -> Technique:
     key = f"report.techniques.{title}"
     options = []
     for name, sequences in table.options.items():
@@ -68,12 +82,18 @@ def _technique(title: str, table: TechniqueTable, profile: Profile, features: Ma
 def _step(key: str, text: str, profile: Profile, features: Mapping[str, int]) -> Step:
     parts = _STEP.fullmatch(" ".join(text.split()))
     if not parts:
-        raise ProfileError(key, f"{excerpt(text)} is not a step such as 'jump|dash? <=5 if feature'")
+        raise ProfileError(
+            key, f"{excerpt(text)} is not a step such as 'jump|dash? <=5 if feature'"
+        )
     moves = {move.name: index for index, move in enumerate(profile.moves)}
     names, is_gap = parts["moves"], parts["moves"] == ".."
     if names == "chosen":
         names = "|".join(profile.choices)
-    wanted = moves.values() if names in ("*", "..") else indexes(key, [n.strip() for n in names.split("|")], moves)
+    wanted = (
+        moves.values()
+        if names in ("*", "..")
+        else indexes(key, [n.strip() for n in names.split("|")], moves)
+    )
     longest = int(parts["longest"] or 2**30)
     return Step(
         frozenset(wanted),

@@ -2,21 +2,21 @@
 
 import tomllib
 from collections.abc import Callable
-from typing import TypeVar
-from sparring.core.guide import Guide
-from sparring.profiles.guides import build_guide
 from functools import cache
 from pathlib import Path
+from typing import TypeVar
 
 from pydantic import ValidationError
 
 from sparring.core.errors import FileError, SparringError, first_problem
 from sparring.core.files import MEGABYTE, AnyPath, read_bytes
+from sparring.core.guide import Guide
 from sparring.core.profile import Profile
 from sparring.core.text import decode, fold
 from sparring.profiles.building import ProfileError, build_profile
-from sparring.profiles.standard import completed
+from sparring.profiles.guides import build_guide
 from sparring.profiles.schema import FORMAT, ProfileFile
+from sparring.profiles.standard import completed
 
 Part = TypeVar("Part")
 MAX_PROFILE = MEGABYTE

@@ -5,21 +5,21 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
+from sparring.core.layout import Text
 from sparring.core.profile import (
     MAX_BUTTONS,
     MAX_FEATURES,
     MAX_MOVES,
     Guard,
-    Role,
     Height,
     Kind,
     Name,
+    Role,
     Size,
     Stance,
     Unit,
 )
 from sparring.core.program import LARGEST, Int32
-from sparring.core.layout import Text
 
 FORMAT = 1
 _RANGE = re.compile(r"(-?[0-9]{1,10})(?:-([0-9]{1,10}))?")
@@ -162,7 +162,11 @@ class StandardTable(_Table):
 
 
 class RamTable(_Table):
-    address: Annotated[list[Annotated[int, Field(ge=0, lt=2**32)]], BeforeValidator(_listed), Field(min_length=1, max_length=2)]
+    address: Annotated[
+        list[Annotated[int, Field(ge=0, lt=2**32)]],
+        BeforeValidator(_listed),
+        Field(min_length=1, max_length=2),
+    ]
     width: Literal[1, 2, 4] = 1
     signed: bool = False
     order: Literal["little", "big"] = "little"

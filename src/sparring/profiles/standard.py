@@ -45,17 +45,31 @@ def completed(source: ProfileFile, document: Mapping[str, Any]) -> dict[str, Any
     for name in source.emulator.ram.keys() - {"state", "character"} if source.emulator else ():
         fields[name] = "amount" if name in AMOUNTS else "count"
     if source.emulator:
-        fields |= dict.fromkeys(["fighting", "facing", *["projectiles"] * ("projectile_x" in fields)], "count")
+        fields |= dict.fromkeys(
+            ["fighting", "facing", *["projectiles"] * ("projectile_x" in fields)], "count"
+        )
     fields = dict(sorted(fields.items())) | source.fields
     base, bands, classic = _features(source.standard, fields)
     ranged = [["range"]] * ("range" in bands)
     learning = {
         "size": "tiny",
         "base": list(base),
-        "habits": [[], ["move"], *ranged, ["enemy_stance"], ["move", "move_time"], ["last_decision"]],
+        "habits": [
+            [],
+            ["move"],
+            *ranged,
+            ["enemy_stance"],
+            ["move", "move_time"],
+            ["last_decision"],
+        ],
         "classic": classic,
     }
-    whole: dict[str, dict[str, Any]] = {"fields": fields, "features": base | bands, "learning": learning, "moves": _motions(source)}
+    whole: dict[str, dict[str, Any]] = {
+        "fields": fields,
+        "features": base | bands,
+        "learning": learning,
+        "moves": _motions(source),
+    }
     if "distance_band" in bands:
         whole["report"] = {"distance": "distance_band"}
     if source.play:
@@ -68,9 +82,17 @@ def completed(source: ProfileFile, document: Mapping[str, Any]) -> dict[str, Any
             "active": "playing",
             "takes": ["stick", "move"],
             "when": seen | {"habits": [[], ["move"], ["stick", "stick_time"]]},
-            "what": seen | {"habits": [[], ["move"], *ranged, ["stick"], []], "habit_prior": 2, "overall_prior": 0.25},
+            "what": seen
+            | {
+                "habits": [[], ["move"], *ranged, ["stick"], []],
+                "habit_prior": 2,
+                "overall_prior": 0.25,
+            },
         }
-    return {**document, **{key: _laid_over(table, document.get(key, {})) for key, table in whole.items()}}
+    return {
+        **document,
+        **{key: _laid_over(table, document.get(key, {})) for key, table in whole.items()},
+    }
 
 
 def _laid_over(standard: Mapping[str, Any], own: object) -> object:
@@ -81,8 +103,13 @@ def _motions(source: ProfileFile) -> dict[str, Any]:
     if source.motion is None:
         return {}
     buttons = source.play.buttons if source.play and source.motion.presses else []
-    moves: dict[str, Any] = {name: {"short": 6 * name.startswith(("stand", "walk", "crouch"))} for name in MOTIONS}
-    moves |= {f"press_{button}": {"stance": "attacking", "height": "high", "recipe": f"5+{button} 5"} for button in buttons}
+    moves: dict[str, Any] = {
+        name: {"short": 6 * name.startswith(("stand", "walk", "crouch"))} for name in MOTIONS
+    }
+    moves |= {
+        f"press_{button}": {"stance": "attacking", "height": "high", "recipe": f"5+{button} 5"}
+        for button in buttons
+    }
     moves["stand"]["kind"], moves["hurt"] = "passive", {"kind": "forced", "stance": "damaged"}
     listed = {state for table in source.moves.values() for state, _ in table.states}
     return {
@@ -92,10 +119,16 @@ def _motions(source: ProfileFile) -> dict[str, Any]:
     }
 
 
-def _features(sizes: StandardTable, fields: Mapping[str, Unit]) -> tuple[dict[str, str], dict[str, str], dict[str, int]]:
+def _features(
+    sizes: StandardTable, fields: Mapping[str, Unit]
+) -> tuple[dict[str, str], dict[str, str], dict[str, int]]:
     """Those for the base; the bands for habits; and the classic situation's widths."""
     base, classic = dict(_OF_MOVES), {"move_id": 9, "enemy_stance": 3}
-    bands = {"move_id": "own.move_id", "enemy_stance": "opponent.stance", "move_time": "band(move_age, 2, 5, 10, 18, 30)"}
+    bands = {
+        "move_id": "own.move_id",
+        "enemy_stance": "opponent.stance",
+        "move_time": "band(move_age, 2, 5, 10, 18, 30)",
+    }
     if "x" in fields:
         base |= {
             "distance": "abs(opponent.x - own.x)",
@@ -106,20 +139,31 @@ def _features(sizes: StandardTable, fields: Mapping[str, Unit]) -> tuple[dict[st
         classic["on_right"] = 1
     if "x" in fields and sizes.distances:
         bands["range"] = f"band(distance, {_listed(sizes.distances[1::3] or sizes.distances)})"
-        bands["distance_band"], classic["distance_band"] = f"band(distance, {_listed(sizes.distances)})", 4
+        bands["distance_band"], classic["distance_band"] = (
+            f"band(distance, {_listed(sizes.distances)})",
+            4,
+        )
     if "x" in fields and sizes.walls:
         middle, reach = sum(sizes.walls) / 2, _CORNER * abs(sizes.walls[1] - sizes.walls[0]) / 2
         base["room_behind"] = f"(own.x - {middle}) * sign(opponent.x - own.x)"
-        bands |= {"cornered": f"abs(own.x - {middle}) > {reach}", "enemy_cornered": f"abs(opponent.x - {middle}) > {reach}"}
+        bands |= {
+            "cornered": f"abs(own.x - {middle}) > {reach}",
+            "enemy_cornered": f"abs(opponent.x - {middle}) > {reach}",
+        }
         classic |= {"cornered": 1, "enemy_cornered": 1}
     if "y" in fields:
         base |= {"height": "own.y", "rise": "change(own.y)", "enemy_height": "opponent.y"}
     if "y" in fields and sizes.heights:
-        bands["height_band"], classic["height_band"] = f"band(abs(opponent.y - own.y), {_listed(sizes.heights)})", 2
+        bands["height_band"], classic["height_band"] = (
+            f"band(abs(opponent.y - own.y), {_listed(sizes.heights)})",
+            2,
+        )
     if fields.keys() >= {"x", "projectile_x", "projectiles"}:
         base["shot_distance"] = "abs(opponent.projectile_x - own.x) * opponent.projectiles"
         bands["has_shot"], classic["has_shot"] = "own.projectiles > 0", 1
-    for name in (name for name in fields if name not in ("x", "y", "facing", "projectile_x", "fighting")):
+    for name in (
+        name for name in fields if name not in ("x", "y", "facing", "projectile_x", "fighting")
+    ):
         base |= {f"own_{name}"[:40]: f"own.{name}", f"their_{name}"[:40]: f"opponent.{name}"}
     return base, bands, classic
 

@@ -9,7 +9,7 @@ from sparring.core.guide import Guide
 from sparring.core.text import counted, some_of
 from sparring.ghost.ghost import Ghost
 from sparring.measure.conduct import Conduct
-from sparring.measure.likeness import FEWEST_PARTS, compare
+from sparring.measure.likeness import compare
 from sparring.measure.standing_out import Counts, find_habits
 from sparring.report import pictures
 from sparring.report.habits import Facts, against_others, ghost_habits, habit_facts
@@ -33,7 +33,9 @@ class Dossier:
     seen_by_base: int = 0
 
     @classmethod
-    def of(cls, player: str, character: str | None, studies: Iterable[tuple[GameNotes, Counts, Counts]]) -> Self | None:
+    def of(
+        cls, player: str, character: str | None, studies: Iterable[tuple[GameNotes, Counts, Counts]]
+    ) -> Self | None:
         games, totals = [], None
         for game, own, theirs in studies:
             games.append(game)
@@ -44,20 +46,32 @@ class Dossier:
 def facts_of_games(scout: Scout, dossier: Dossier, other: Dossier | None, anonymous: bool) -> Facts:
     guide, games = scout.guide, dossier.games
     if anonymous:
-        games = [replace(game, file=f"game {number}", date=None) for number, game in enumerate(games, 1)]
-    findings = find_habits(dossier.counts) if scout.base else find_habits(*against_others(dossier.counts, dossier.opponents))
+        games = [
+            replace(game, file=f"game {number}", date=None) for number, game in enumerate(games, 1)
+        ]
+    findings = (
+        find_habits(dossier.counts)
+        if scout.base
+        else find_habits(*against_others(dossier.counts, dossier.opponents))
+    )
     conduct = Conduct.total(game.own.conduct for game in games)
     days = sorted(game.date[:10] for game in games if game.date)
     others = [game.own for game in other.games] if other else [game.opponent for game in games]
-    given, taken = ([o for game in games for o in getattr(game, side).openings] for side in ("own", "opponent"))
+    given, taken = (
+        [o for game in games for o in getattr(game, side).openings] for side in ("own", "opponent")
+    )
     warnings = []
     if dossier.seen_by_base:
         warnings.append(
-            f"the base was trained on {dossier.seen_by_base:,} of these {counted(len(games), 'game')}, "
+            f"the base was trained on {dossier.seen_by_base:,} of these "
+            f"{counted(len(games), 'game')}, "
             "so it knows this player, and their habits look fainter than they are"
         )
     if len(games) < _FEW_GAMES:
-        warnings.append(f"{counted(len(games), 'game')} is too little data for any but the strongest habits to show")
+        warnings.append(
+            f"{counted(len(games), 'game')} is too little data for any but "
+            "the strongest habits to show"
+        )
     return {
         "player": NOBODY if anonymous else dossier.player,
         "character": dossier.character,
@@ -68,7 +82,7 @@ def facts_of_games(scout: Scout, dossier: Dossier, other: Dossier | None, anonym
         "dates": days[:1] + days[-1:],
         "typical": _BY_BASE if scout.base else _BY_OTHERS,
         "warnings": warnings,
-        "habits": habit_facts(scout, games, findings, other and other.counts),
+        "habits": habit_facts(scout, games, findings, other.counts if other else None),
         "against": other and _comparison(guide, dossier, other),
         "techniques": pictures.techniques(guide, games, others),
         "moves": _ranked(guide, {guide.profile.choices[m]: n for m, n in conduct.moves.items()}),
@@ -91,7 +105,9 @@ def facts_of_ghost(guide: Guide, ghost: Ghost, anonymous: bool) -> Facts:
     if not ghost.base:
         warnings.append("a classic ghost has no base, so nothing says what is typical")
     elif {game.fingerprint for game in ghost.games} & set(ghost.base.games):
-        warnings.append("its base was trained on some of its games, so its habits look fainter than they are")
+        warnings.append(
+            "its base was trained on some of its games, so its habits look fainter than they are"
+        )
     uses = dict(zip(ghost.profile.choices, ghost.cases.move_counts.tolist(), strict=True))
     return {
         "player": NOBODY if anonymous or not ghost.player else some_of(ghost.player),
@@ -110,7 +126,9 @@ def facts_of_ghost(guide: Guide, ghost: Ghost, anonymous: bool) -> Facts:
 
 
 def _ranked(guide: Guide, uses: dict[str, int]) -> list[Facts]:
-    return [{"name": guide.name_of(move), "count": n} for move, n in Counter(uses).most_common(16) if n]
+    return [
+        {"name": guide.name_of(move), "count": n} for move, n in Counter(uses).most_common(16) if n
+    ]
 
 
 def _comparison(guide: Guide, first: Dossier, second: Dossier) -> Facts:

@@ -56,12 +56,23 @@ def habit_facts(
         other_rows = np.flatnonzero(within[:, finding.situation] & (moves != finding.move))
         facts["outcome"] = _outcome(outcomes, game_of, rows, other_rows)
         facts["examples"] = [
-            {"file": games[game_of[row]].file, "frame": int(frames[row]), "clock": _clock(*clocks[row])}
+            {
+                "file": games[game_of[row]].file,
+                "frame": int(frames[row]),
+                "clock": _clock(*clocks[row]),
+            }
             for row in shown
         ]
         if compared and compared.chances[finding.situation, 0]:
-            count, chances = compared.used[finding.situation, finding.move], compared.chances[finding.situation, 0]
-            facts["against"] = {"count": int(count), "chances": int(chances), "rate": float(count / chances)}
+            count, chances = (
+                compared.used[finding.situation, finding.move],
+                compared.chances[finding.situation, 0],
+            )
+            facts["against"] = {
+                "count": int(count),
+                "chances": int(chances),
+                "rate": float(count / chances),
+            }
         found.append(facts)
     return found
 
@@ -74,29 +85,46 @@ def ghost_habits(guide: Guide, ghost: Ghost) -> list[Facts]:
     question = habits.base.question
     words, used, expected = [], [], []
     for context in [(), *[c for c in question.plan.habits if len(c) == 1][:1]]:
-        keys, groups = np.unique(context_keys(question, context, habits.expected.keys), return_inverse=True)
+        keys, groups = np.unique(
+            context_keys(question, context, habits.expected.keys), return_inverse=True
+        )
         used.append(habits.observed_by_group(groups, len(keys)))
         expected.append(sum_by_group(habits.expected.counts, groups, len(keys)) / USE)
         for key in keys.tolist():
             feature = question.features[context[0]] if context else None
             label = guide.name_of(("unknown", *feature.labels)[key]) if feature else ""
-            words.append(label and feature and (f"from {label}" if feature.name == "move" else f"when {guide.name_of(feature.name)} is {label}"))
+            words.append(
+                label
+                and feature
+                and (
+                    f"from {label}"
+                    if feature.name == "move"
+                    else f"when {guide.name_of(feature.name)} is {label}"
+                )
+            )
     uses = np.concatenate(used).astype(float)
-    counts = Counts(uses, np.concatenate(expected), uses**2 / np.maximum(uses.sum(1, keepdims=True), 1), np.ones((len(uses), 1)))
+    counts = Counts(
+        uses,
+        np.concatenate(expected),
+        uses**2 / np.maximum(uses.sum(1, keepdims=True), 1),
+        np.ones((len(uses), 1)),
+    )
     findings = sorted(find_habits(counts), key=lambda finding: not finding.situation)
     situational = {finding.move for finding in findings if finding.situation}
     kept = [finding for finding in findings if finding.situation or finding.move not in situational]
     guide = replace(guide, profile=ghost.profile)
-    return [_stated(guide, words[finding.situation] or "", finding) for finding in kept[:MOST_HABITS]]
+    return [
+        _stated(guide, words[finding.situation] or "", finding) for finding in kept[:MOST_HABITS]
+    ]
 
 
 def _stated(guide: Guide, situation: str, finding: Finding) -> Facts:
     return {
         "situation": situation,
         "move": guide.name_of(guide.profile.choices[finding.move]),
-        "count": finding.count,
+        "count": finding.uses,
         "chances": finding.chances,
-        "rate": finding.count / finding.chances,
+        "rate": finding.uses / finding.chances,
         "low": finding.low,
         "high": finding.high,
         "typical": finding.typical,
@@ -108,8 +136,12 @@ def _outcome(outcomes: Floats, games: Ints, rows: Ints, other_rows: Ints) -> Fac
     dealt, taken = outcomes[rows].mean(axis=0).tolist()
     facts = {"dealt": dealt, "taken": taken, "otherwise": None, "verdict": "unclear"}
     if len(other_rows) > 1:
-        (net, error), (usual, usual_error) = (_net(outcomes[r], games[r]) for r in (rows, other_rows))
-        facts["otherwise"] = dict(zip(("dealt", "taken"), outcomes[other_rows].mean(axis=0).tolist(), strict=True))
+        (net, error), (usual, usual_error) = (
+            _net(outcomes[r], games[r]) for r in (rows, other_rows)
+        )
+        facts["otherwise"] = dict(
+            zip(("dealt", "taken"), outcomes[other_rows].mean(axis=0).tolist(), strict=True)
+        )
         if abs(net - usual) > Z95 * np.hypot(error, usual_error):
             facts["verdict"] = "pays" if net > usual else "costs"
     return facts
@@ -124,4 +156,8 @@ def _net(outcomes: Floats, games: Ints) -> tuple[float, float]:
 
 
 def _clock(round_number: int, seconds: int) -> str:
-    return f"round {round_number}, {seconds}" if round_number else f"{seconds // 60}:{seconds % 60:02d}"
+    return (
+        f"round {round_number}, {seconds}"
+        if round_number
+        else f"{seconds // 60}:{seconds % 60:02d}"
+    )

@@ -84,29 +84,43 @@ class Scout:
         self.guide, self.base = guide, base
         self.observer = Observer(guide.profile)
         self._base_observer = Observer(base.profile) if base else None
-        self.situations = ["", *guide.situations, *(f"after {guide.name_of(m)}" for m in guide.profile.choices)]
+        self.situations = [
+            "",
+            *guide.situations,
+            *(f"after {guide.name_of(m)}" for m in guide.profile.choices),
+        ]
         """The first is all of them."""
-        self._chosen = [index for index, move in enumerate(guide.profile.moves) if move.kind == "chosen"]
+        self._chosen = [
+            index for index, move in enumerate(guide.profile.moves) if move.kind == "chosen"
+        ]
 
-    def study(self, recording: Recording, port: int, games: int) -> tuple[GameNotes, Counts, Counts]:
+    def study(
+        self, recording: Recording, port: int, games: int
+    ) -> tuple[GameNotes, Counts, Counts]:
         """One of so many games. It also gives the counts of the player, and of their opponent."""
         own, foe = recording.fighter(port), recording.opponent_of(port)
         # A report may read the pad, which no learner may.
         fighters = tuple(replace(f, columns={**f.inputs, **f.columns}) for f in recording.fighters)
         whole = replace(recording, fighters=fighters)
         notes, theirs = self._notes(whole, own, foe, games), self._notes(whole, foe, own, games)
-        game = GameNotes(recording.file, recording.date, recording.stage, foe.character, notes, theirs)
+        game = GameNotes(
+            recording.file, recording.date, recording.stage, foe.character, notes, theirs
+        )
         return game, self._counts(notes, self.typical(recording, port)), self._counts(theirs, None)
 
     def typical(self, recording: Recording, port: int) -> Floats | None:
         """The base's probabilities at each decision."""
         if not (self.base and self._base_observer):
             return None
-        weights = weights_of(self.base.scores(self._base_observer.decisions(recording, port).situations))
+        weights = weights_of(
+            self.base.scores(self._base_observer.decisions(recording, port).situations)
+        )
         return np.asarray(weights / weights.sum(axis=1, keepdims=True))
 
     def within(self, notes: Notes) -> Flags:
-        return np.unpackbits(notes.within.view(np.uint8), axis=1, count=len(self.situations)).view(bool)
+        return np.unpackbits(notes.within.view(np.uint8), axis=1, count=len(self.situations)).view(
+            bool
+        )
 
     def _counts(self, notes: Notes, typical: Floats | None) -> Counts:
         if typical is None:
@@ -115,11 +129,14 @@ class Scout:
 
     def _notes(self, recording: Recording, own: Fighter, foe: Fighter, games: int) -> Notes:
         guide, observer, rate = self.guide, self.observer, self.guide.profile.frame_rate
-        situations, moves = observer.situations(recording, own.port), observer.moves(recording, own.port)
+        situations, moves = (
+            observer.situations(recording, own.port),
+            observer.moves(recording, own.port),
+        )
         rows, chosen = observer.decision_rows(recording, own.port)
         before = situations[rows - 1]
         follows = np.append(-1, chosen[:-1])[: len(rows)]
-        is_soon = np.diff(rows, prepend=-10**6) <= rate
+        is_soon = np.diff(rows, prepend=-(10**6)) <= rate
         within = np.column_stack([
             np.ones(len(rows), bool),
             before[:, list(guide.situations.values())] > 0,
@@ -139,19 +156,29 @@ class Scout:
             np.packbits(within, axis=1).view(bool),
             recording.frames[rows],
             self._clocks(recording, own, rows),
-            (totals[np.minimum(rows + OUTCOME_SECONDS * rate, len(recording))] - totals[rows]).astype(np.float32),
+            (
+                totals[np.minimum(rows + OUTCOME_SECONDS * rate, len(recording))] - totals[rows]
+            ).astype(np.float32),
             np.zeros(0, np.int32) if guide.distance is None else before[:, guide.distance].copy(),
             uses,
             list(self._openings(dealt, moves, observer.moves(recording, foe.port))),
             [self._kill(row, dealt, moves, foe) for row in deaths.tolist()],
-            _places(own, np.arange(0, len(recording), max(rate // _PLACES_A_SECOND, 1)), dealt, _deaths(own)),
+            _places(
+                own,
+                np.arange(0, len(recording), max(rate // _PLACES_A_SECOND, 1)),
+                dealt,
+                _deaths(own),
+            ),
             parts_of(observer, recording, own.port, games),
         )
 
     def _damage_band(self, situation: Ints) -> str:
         if self.guide.damage is None:
             return ""
-        labels, value = self.guide.profile.features[self.guide.damage].labels, situation[self.guide.damage]
+        labels, value = (
+            self.guide.profile.features[self.guide.damage].labels,
+            situation[self.guide.damage],
+        )
         return labels[value] if 0 <= value < len(labels) else ""
 
     def _clocks(self, recording: Recording, own: Fighter, rows: Ints) -> Ints:
@@ -159,7 +186,11 @@ class Scout:
         if "clock" in columns and "round" in columns:
             return np.column_stack([columns["round"][rows], -(-columns["clock"][rows] // rate)])
         frames = recording.frames[rows]
-        seconds = frames // rate if self.guide.clock is None else (self.guide.clock * rate - frames) // rate
+        seconds = (
+            frames // rate
+            if self.guide.clock is None
+            else (self.guide.clock * rate - frames) // rate
+        )
         return np.column_stack([0 * seconds, np.maximum(seconds, 0)])
 
     def _attack_at(self, moves: Ints, row: int) -> str:
@@ -182,11 +213,20 @@ class Scout:
 
     def _kill(self, row: int, dealt: Floats, moves: Ints, victim: Fighter) -> Kill:
         earliest = max(row - 8 * self.guide.profile.frame_rate, 0)
-        is_ours = np.array([move.stance == "attacking" for move in self.guide.profile.moves])[moves[earliest : row + 1]]
+        is_ours = np.array([move.stance == "attacking" for move in self.guide.profile.moves])[
+            moves[earliest : row + 1]
+        ]
         is_hit = dealt[earliest : row + 1] > 0
         hits = np.flatnonzero(is_hit & is_ours if (is_hit & is_ours).any() else is_hit)
-        percent = float(np.nan_to_num(victim.columns["percent"][row - 1], posinf=0, neginf=0)) if "percent" in victim.columns else None
-        return Kill(self._attack_at(moves, earliest + int(hits[-1])) if len(hits) else "no recent hit", percent)
+        percent = (
+            float(np.nan_to_num(victim.columns["percent"][row - 1], posinf=0, neginf=0))
+            if "percent" in victim.columns
+            else None
+        )
+        return Kill(
+            self._attack_at(moves, earliest + int(hits[-1])) if len(hits) else "no recent hit",
+            percent,
+        )
 
 
 def _deaths(fighter: Fighter) -> Ints:
@@ -203,5 +243,10 @@ def _places(fighter: Fighter, sampled: Ints, dealt: Floats, deaths: Ints) -> dic
     x = fighter.columns["x"]
     points = np.column_stack([x, fighter.columns.get("y", 0 * x)]).astype(np.float32)
     is_known = fighter.present & np.isfinite(points).all(axis=1)
-    wanted = {"stands": sampled, "hits": np.flatnonzero(dealt), "is hit": np.flatnonzero(harm_to(fighter)), "dies": deaths - 1}
+    wanted = {
+        "stands": sampled,
+        "hits": np.flatnonzero(dealt),
+        "is hit": np.flatnonzero(harm_to(fighter)),
+        "dies": deaths - 1,
+    }
     return {name: points[rows[is_known[rows]]] for name, rows in wanted.items()}

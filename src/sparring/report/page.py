@@ -21,7 +21,9 @@ class Point(NamedTuple):
 
 
 def report_page(facts: Facts) -> str:
-    return _templates().get_template("report.html").render(facts, grid=GRID, seconds=OUTCOME_SECONDS)
+    return (
+        _templates().get_template("report.html").render(facts, grid=GRID, seconds=OUTCOME_SECONDS)
+    )
 
 
 def line_chart(title: str, across: str, up: str, lines: Mapping[str, Sequence[Point]]) -> str:
@@ -29,7 +31,11 @@ def line_chart(title: str, across: str, up: str, lines: Mapping[str, Sequence[Po
     points = [point for line in lines.values() for point in line]
     xs = _ticks(min(p.x for p in points), max(p.x for p in points))
     ys = _ticks(min(p.y - p.margin for p in points), max(p.y + p.margin for p in points))
-    return _templates().get_template("chart.svg").render(title=title, across=across, up=up, lines=lines, xs=xs, ys=ys)
+    return (
+        _templates()
+        .get_template("chart.svg")
+        .render(title=title, across=across, up=up, lines=lines, xs=xs, ys=ys)
+    )
 
 
 def _ticks(low: float, high: float) -> list[float]:

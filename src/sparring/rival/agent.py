@@ -1,4 +1,4 @@
-"""The rival: a strategic layer picks a set of tactics, a tactical one a tactic, and steps run it."""
+"""The rival: its strategic layer picks a set, its tactical one a tactic, and steps run that."""
 
 from collections.abc import Sequence
 from copy import copy
@@ -59,6 +59,14 @@ class Rival:
     def expected_attack(self) -> str:
         return self.models.expected(self._mind) if self._mind else "nothing"
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """A copy for another process is made afresh, as compiled code cannot be sent."""
+        return (
+            Rival,
+            (self._senses.profile, self.knowledge, self.difficulty),
+            {"frozen": self.frozen},
+        )
+
     def reset(self, seed: int) -> None:
         """Begin a match, knowing all that it has learned."""
         self._knowledge, self._mind, self._random = self.knowledge, None, Random(seed)
@@ -112,7 +120,11 @@ class Rival:
     def _end_round(self, mind: Mind) -> None:
         known = mind.knowledge
         if not self.frozen:
-            has_won = mind.own.vitality > 0 if mind.own.vitality * mind.sights[-1].vitality == 0 else mind.lead > 0
+            has_won = (
+                mind.own.vitality > 0
+                if mind.own.vitality * mind.sights[-1].vitality == 0
+                else mind.lead > 0
+            )
             step = levels.ROUND_STEP * (self.difficulty == "even") * (1 if has_won else -1)
             handicap = max(0, min(known.handicap + step, levels.CLUMSIEST))
             known = replace(known, handicap=handicap, rounds=known.rounds + 1)

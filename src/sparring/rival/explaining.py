@@ -16,7 +16,12 @@ def explain(mind: Mind, senses: Senses, models: Models) -> list[Panel]:
         ("Range", f"{distance:,.0f}, {BANDS[senses.band(mind.distance)]}"),
         ("Expects", f"{in_words(models.expected(mind))}: guards {guard}"),
         ("Tactic", f"{tactic.name} ({tactic.kind[0].upper()})" if tactic else "-"),
-        ("Step", str(tactic.steps[min(mind.step - bool(mind.awaited), len(tactic.steps) - 1)]) if tactic else "-"),
+        (
+            "Step",
+            str(tactic.steps[min(mind.step - bool(mind.awaited), len(tactic.steps) - 1)])
+            if tactic
+            else "-",
+        ),
     ]
     grams = [
         (in_words(name), *(_share(share, 3) for share in tree.shares(mind.history, name)))

@@ -6,7 +6,13 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from sparring.core.container import Container, check_replaceable, damaged, read_container, write_container
+from sparring.core.container import (
+    Container,
+    check_replaceable,
+    damaged,
+    read_container,
+    write_container,
+)
 from sparring.core.files import AnyPath
 from sparring.core.profile import Name
 from sparring.core.program import Frozen

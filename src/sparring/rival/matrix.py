@@ -25,7 +25,9 @@ class MatrixOfSets:
         points = self.points(index, initial)
         return list(points)[random.choose(list(points.values()))]
 
-    def adjusted(self, index: Index, initial: Mapping[str, int], name: str, amount: int) -> "MatrixOfSets":
+    def adjusted(
+        self, index: Index, initial: Mapping[str, int], name: str, amount: int
+    ) -> "MatrixOfSets":
         points = self.points(index, initial)
         points[name] = max(1, min(points[name] + amount, max(MOST_POINTS, initial[name])))
         return MatrixOfSets({**self.sets, index: points})

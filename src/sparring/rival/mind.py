@@ -15,7 +15,7 @@ class Choice(NamedTuple):
     """An entry of a log: what was drawn, from which set, and on which frame."""
 
     model: Model
-    index: Index
+    place: Index
     name: str
     frame: int
 

@@ -8,7 +8,7 @@ from sparring.core.random import Random
 from sparring.rival.knowledge import Model
 from sparring.rival.matrix import Index, MatrixOfSets, discounted
 from sparring.rival.mind import LOG_LENGTH, Choice, Mind
-from sparring.rival.senses import BANDS, Senses
+from sparring.rival.senses import Senses
 from sparring.rival.tactics import Tactic
 
 HURTS, IS_MISSED, MISSES, IS_HURT = 45, 35, -20, -100
@@ -36,11 +36,15 @@ class Models:
         """Each attack's likelihood. One from a jump can be seen coming, so it is left out."""
         tree, history = mind.knowledge.player_attacks, mind.history
         if self._threats[0] is not tree or self._threats[1] != history:
-            self._threats = tree, history, {
-                name: tree.threat(history, name)
-                for name, move in self._senses.attacks.items()
-                if not (move.attack and move.attack.height == "jump")
-            }
+            self._threats = (
+                tree,
+                history,
+                {
+                    name: tree.threat(history, name)
+                    for name, move in self._senses.attacks.items()
+                    if not (move.attack and move.attack.height == "jump")
+                },
+            )
         return self._threats[2]
 
     def expected(self, mind: Mind) -> str:

@@ -56,5 +56,7 @@ class RivalMoment:
             for name, move in self._senses.strikes.items()
             if move.attack and (move.attack.height == "jump") == bool(mind.own.y)
         }
-        fitting = [name for name, reach in reaches.items() if reach is None or reach >= mind.distance]
+        fitting = [
+            name for name, reach in reaches.items() if reach is None or reach >= mind.distance
+        ]
         return self._models.produce(mind, "attack", self._random, fitting or reaches)

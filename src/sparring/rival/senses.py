@@ -33,15 +33,21 @@ class Body(NamedTuple):
     @property
     def is_free(self) -> bool:
         move = self.move
-        return move.kind not in ("forced", "shared") and not (self.is_attacking or move.is_commanded)
+        return move.kind not in ("forced", "shared") and not (
+            self.is_attacking or move.is_commanded
+        )
 
 
 class Senses:
     """A game, as its profile describes it to the rival."""
 
     def __init__(self, profile: Profile) -> None:
-        self.attacks = {m.name: m for m in profile.moves if m.stance == "attacking" and m.kind == "chosen"}
-        self.strikes = {n: m for n, m in self.attacks.items() if m.recipe and m.attack and m.attack.height}
+        self.attacks = {
+            m.name: m for m in profile.moves if m.stance == "attacking" and m.kind == "chosen"
+        }
+        self.strikes = {
+            n: m for n, m in self.attacks.items() if m.recipe and m.attack and m.attack.height
+        }
         """Those that the NPC attack model chooses among."""
         if not (profile.play and profile.play.ranges and self.strikes):
             raise SparringError(

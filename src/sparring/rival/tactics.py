@@ -17,7 +17,12 @@ Kind = Literal["regular", "counter"]
 MAX_FILE = 2**20
 MAX_POINTS = 10_000
 REPERTOIRE = Path(__file__).with_name("repertoire.tactics")
-_KINDS: dict[str, Kind] = {"0": "regular", "1": "counter", "regular": "regular", "counter": "counter"}
+_KINDS: dict[str, Kind] = {
+    "0": "regular",
+    "1": "counter",
+    "regular": "regular",
+    "counter": "counter",
+}
 _NOTE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|(#|//).*")
 _BULLET = re.compile(r"^[\s\-\u2013•■]+")
 _HEADING = re.compile(r"\*\*.*\*\*|Ex \d+:.*")
@@ -89,7 +94,9 @@ def _heading(words: Sequence[str], taken: Collection[str]) -> Tactic:
     if fold(kind) not in _KINDS:
         raise ValueError(f"the kind is 0 for regular or 1 for counter, not {excerpt(kind)}")
     if not re.fullmatch("[0-9]{1,9}", points) or not 1 <= int(points) <= MAX_POINTS:
-        raise ValueError(f"points are a whole number from 1 to {MAX_POINTS:,}, not {excerpt(points)}")
+        raise ValueError(
+            f"points are a whole number from 1 to {MAX_POINTS:,}, not {excerpt(points)}"
+        )
     return Tactic(name, _KINDS[fold(kind)], int(points))
 
 
@@ -105,7 +112,9 @@ def _step(name: str, words: Sequence[str], moves: Collection[str]) -> Step:
         raise ValueError(f"{kind.name} takes {wanted}") from None
     parameters = [kind.signature.parameters[name] for name in names]
     parameters += parameters[-1:] * (len(words) - len(parameters))
-    return Step(kind, tuple(_argument(p, word, moves) for p, word in zip(parameters, words, strict=True)))
+    return Step(
+        kind, tuple(_argument(p, word, moves) for p, word in zip(parameters, words, strict=True))
+    )
 
 
 def _argument(parameter: inspect.Parameter, word: str, moves: Collection[str]) -> float | str:
@@ -118,7 +127,9 @@ def _argument(parameter: inspect.Parameter, word: str, moves: Collection[str]) -
     if parameter.name == "band":
         bands = {spelling: n for n, name in enumerate(RANGES) for spelling in (name, str(n))}
         if fold(word) not in bands:
-            raise ValueError(f"the range is 0 (punching), 1 (kicking) or 2 (jumping), not {excerpt(word)}")
+            raise ValueError(
+                f"the range is 0 (punching), 1 (kicking) or 2 (jumping), not {excerpt(word)}"
+            )
         return bands[fold(word)]
     if _NUMBER.fullmatch(word):
         return int(word) if word.isdigit() else float(word.replace(",", "."))

@@ -27,7 +27,9 @@ def feel(mind: Mind, own: Body, player: Body) -> Iterator[Event]:
     if player.vitality < player_before.vitality and not player.is_blocking:
         mind.hit_at = frame
         yield Event(_worth(mind, HURTS, player_before.vitality - player.vitality), frame)
-    mind.lead += max(player_before.vitality - player.vitality, 0) - max(before.vitality - own.vitality, 0)
+    mind.lead += max(player_before.vitality - player.vitality, 0) - max(
+        before.vitality - own.vitality, 0
+    )
     if player.move is not player_before.move and player.move.kind == "forced":
         mind.touched_at = frame
     if own.move is not before.move:
@@ -35,7 +37,9 @@ def feel(mind: Mind, own: Body, player: Body) -> Iterator[Event]:
         if own.is_blocking:
             mind.attacked_at = frame
         has_landed = mind.hit_at >= mind.own_attack_from or player.move.stance == "damaged"
-        if before.is_attacking and not (has_landed or own.move.kind == "forced" or own.shot is not None):
+        if before.is_attacking and not (
+            has_landed or own.move.kind == "forced" or own.shot is not None
+        ):
             yield Event(MISSES, frame - 1)
         mind.own_attack_from = frame
 

@@ -35,7 +35,11 @@ class Observer:
     def _decided(self, recording: Recording, view: Ints) -> tuple[Ints, Ints]:
         rows, moves = find_decisions(self._moves, view[1], view[2])
         # What is under way as a round begins has no frame before it, and so no situation.
-        kept = (rows > 0) & (view[1, rows - 1] != MISSING) & (recording.frames[rows] >= self.profile.first_frame)
+        kept = (
+            (rows > 0)
+            & (view[1, rows - 1] != MISSING)
+            & (recording.frames[rows] >= self.profile.first_frame)
+        )
         return rows[kept], moves[kept]
 
     def moves(self, recording: Recording, port: int) -> Ints:

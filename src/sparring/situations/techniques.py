@@ -23,11 +23,17 @@ class Runs:
             firsts = [steps[0] for _, steps in technique.options]
             is_open = any(step.is_optional for step in firsts)
             openers = frozenset().union(*(step.moves for step in firsts))
-            rows = [row for row, move in zip(self._edges, self._moves, strict=False) if is_open or move in openers]
+            rows = [
+                row
+                for row, move in zip(self._edges, self._moves, strict=False)
+                if is_open or move in openers
+            ]
         else:
             holds = self._situations[:, technique.when] > 0
             rows = (np.flatnonzero(holds[1:] & ~holds[:-1]) + 1).tolist()
-        for row, run in zip(rows, np.searchsorted(self._starts, rows, "right").tolist(), strict=True):
+        for row, run in zip(
+            rows, np.searchsorted(self._starts, rows, "right").tolist(), strict=True
+        ):
             for name, steps in technique.options:
                 if (end := self._match(steps, run - 1, row)) is not None:
                     move = self._guide.profile.moves[self._moves[end - 1]].name

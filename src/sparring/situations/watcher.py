@@ -1,9 +1,9 @@
 """Situations during a match, a frame at a time, by the code that finds them in a recording."""
 
 from functools import partial
+from math import nan
 from operator import itemgetter
 from struct import Struct
-from math import nan
 from typing import NamedTuple
 
 import numpy as np

@@ -39,14 +39,20 @@ class ConsoleScene(Scene):
 
     def tick(self) -> None:
         controls = self.app.controls
-        more = sum(FIRST_BUTTON << place for place, names in enumerate(_MORE_KEYS, 3) if controls.holds(*names))
+        more = sum(
+            FIRST_BUTTON << place
+            for place, names in enumerate(_MORE_KEYS, 3)
+            if controls.holds(*names)
+        )
         if not self._step(controls.bits(None) | more, controls.holds("enter", "start")):
             self.app.back()
 
     def draw(self, canvas: Canvas) -> None:
         pixels = self._picture()
         height, width, _ = pixels.shape
-        self._texture.setup_2d_texture(width, height, p3d.Texture.T_unsigned_byte, p3d.Texture.F_rgb)
+        self._texture.setup_2d_texture(
+            width, height, p3d.Texture.T_unsigned_byte, p3d.Texture.F_rgb
+        )
         self._texture.set_ram_image_as(pixels[::-1].tobytes(), "RGB")
         self._card.set_scale(min((HEIGHT - 30) * width / height, WIDTH), 1, HEIGHT - 30)
         canvas.text(_HINT, WIDTH / 2, HEIGHT - 10, 15, MIST, "centre")

@@ -58,7 +58,11 @@ class Controls:
 
     def holds(self, key: str, button: str) -> bool:
         """By a key's own name, or a pad's button's."""
-        return any(name == (key if device == KEYBOARD else button) for device, name in self._down | self._tapped if device != TYPED)
+        return any(
+            name == (key if device == KEYBOARD else button)
+            for device, name in self._down | self._tapped
+            if device != TYPED
+        )
 
     def command(self, switch: Switch) -> str:
         """What a press means in a menu, if anything."""

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -16,19 +15,12 @@ from sparring.agents.naming import new_ghost
 from sparring.core.errors import FileError
 from sparring.core.files import make_folder
 from sparring.core.recording import Recording
-from sparring.core.text import fold
+from sparring.core.text import file_stem
 from sparring.formats.match_file import save_match
 from sparring.ghost.ghost import Ghost
 from sparring.ghost.storage import load_ghost, save
 
 _LOCK_SECONDS = 10
-
-
-def file_stem(name: str) -> str:
-    """Safe on every system, and different for names that differ by more than case."""
-    plain = re.sub(r"[^a-z0-9]+", "-", fold(name)).strip("-")[:30]
-    digest = hashlib.sha256(fold(name).encode(errors="replace")).hexdigest()[:6]
-    return f"{plain}-{digest}".lstrip("-")
 
 
 class Home:

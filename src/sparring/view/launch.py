@@ -3,19 +3,28 @@
 from collections.abc import Sequence
 
 from sparring.agents.live import LiveLearner
-from sparring.agents.naming import RIVAL, YOU, AgentLike, Contender, Setup, make_contender, new_ghost, split_character
+from sparring.agents.naming import (
+    RIVAL,
+    YOU,
+    AgentLike,
+    Contender,
+    Setup,
+    make_contender,
+    new_ghost,
+    split_character,
+)
 from sparring.agents.series import new_match
 from sparring.core.listener import Listener
 from sparring.core.recording import Recording
 from sparring.core.text import fold
-from sparring.rival.difficulty import Difficulty
 from sparring.formats.study_rows import StudyRow
-from sparring.view.scenes.study import Study
+from sparring.rival.difficulty import Difficulty
 from sparring.view.app import App
 from sparring.view.footage import looks_in
 from sparring.view.scenes.replay import Replay
 from sparring.view.scenes.result import start_bout
 from sparring.view.scenes.sides import Card, Human, OwnRival, Side
+from sparring.view.scenes.study import Study
 from sparring.view.scenes.title import Title
 
 LOADING = (

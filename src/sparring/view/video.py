@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
+import numpy as np
 from PIL import GifImagePlugin, Image
 
 from sparring.alpha.state import TICKS_A_SECOND
@@ -85,5 +86,5 @@ def _write_mp4(file: BinaryIO, pictures: Iterator[Image.Image], size: tuple[int,
         stream = video.add_stream("h264", TICKS_A_SECOND // _MP4_TICKS)
         stream.width, stream.height, stream.pix_fmt = *size, "yuv420p"
         for picture in pictures:
-            video.mux(stream.encode(av.VideoFrame.from_image(picture)))
+            video.mux(stream.encode(av.VideoFrame.from_ndarray(np.asarray(picture), "rgb24")))
         video.mux(stream.encode())

@@ -24,7 +24,9 @@ class Console:
         try:
             self.system: str = retro.get_romfile_system(str(rom))
         except Exception:  # it raises nothing narrower
-            raise FileError(rom, "not a ROM", "its name must end as its system's do: .gba, .sfc, .md and so on") from None
+            raise FileError(
+                rom, "not a ROM", "its name must end as its system's do: .gba, .sfc, .md and so on"
+            ) from None
         try:
             self.core = retro.RetroEmulator(str(rom))
         except RuntimeError as error:
@@ -48,7 +50,10 @@ class Console:
     def key(self, name: str) -> int:
         """A button's bit."""
         if name.upper() not in self.buttons:
-            raise SparringError(f"{self.system} has no button {name!r}, only {', '.join(filter(None, self.buttons))}")
+            raise SparringError(
+                f"{self.system} has no button {name!r}, only "
+                f"{', '.join(filter(None, self.buttons))}"
+            )
         return 1 << self.buttons.index(name.upper())
 
     def step(self, keys: Sequence[int] = ()) -> None:
@@ -56,7 +61,9 @@ class Console:
             held = keys[pad] if pad < len(keys) else 0
             if held != self._held[pad]:
                 self._held[pad] = held
-                self.core.set_button_mask(np.array([held >> n & 1 for n in range(len(self.buttons))], np.uint8), pad)
+                self.core.set_button_mask(
+                    np.array([held >> n & 1 for n in range(len(self.buttons))], np.uint8), pad
+                )
         self.core.step()
 
     def restore(self, state: bytes, file: AnyPath = "the state") -> None:
@@ -65,7 +72,9 @@ class Console:
 
     def ram(self) -> dict[int, NDArray[Any]]:
         """A copy of each block, by its address."""
-        return {start: np.frombuffer(block, np.uint8) for start, block in self.memory.blocks.items()}
+        return {
+            start: np.frombuffer(block, np.uint8) for start, block in self.memory.blocks.items()
+        }
 
 
 def read_state(path: AnyPath) -> bytes:

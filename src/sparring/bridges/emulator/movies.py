@@ -12,7 +12,9 @@ from sparring.core.errors import FileError
 from sparring.core.files import AnyPath, replacing, too_large, unreadable
 
 
-def write_movie(console: Console, state: bytes, frames: Sequence[Sequence[int]], path: AnyPath) -> None:
+def write_movie(
+    console: Console, state: bytes, frames: Sequence[Sequence[int]], path: AnyPath
+) -> None:
     with tempfile.TemporaryDirectory() as folder:
         draft = Path(folder, "movie.bk2")
         movie = retro.Movie(str(draft), True, console.pads)

@@ -17,7 +17,14 @@ _PRESENT = np.ones(1, bool)
 
 
 class Session:
-    def __init__(self, console: Console, wiring: Wiring, agents: Sequence[Agent | None], motion: Motion | None, seed: int) -> None:
+    def __init__(
+        self,
+        console: Console,
+        wiring: Wiring,
+        agents: Sequence[Agent | None],
+        motion: Motion | None,
+        seed: int,
+    ) -> None:
         self.console, self.wiring, self.tape = console, wiring, Tape()
         self.start, self.keys = console.core.get_state(), list[Sequence[int]]()
         self._agents, self._motion, self._random = agents, motion, Random(seed)
@@ -43,13 +50,23 @@ class Session:
         # An agent sees one frame past the end of a round, so that it knows the round is over.
         self._seen = self._completed(fighters, pads) if fighters[0]["fighting"] or was_on else None
 
-    def _completed(self, fighters: list[dict[str, float]], pads: Sequence[int]) -> list[dict[str, float]]:
+    def _completed(
+        self, fighters: list[dict[str, float]], pads: Sequence[int]
+    ) -> list[dict[str, float]]:
         """As reading the log would complete them."""
         if not any(self._agents) or (self._motion is None and "facing" in fighters[0]):
             return fighters
         rows = [
-            Fighter(0, _PRESENT, {name: np.array([value]) for name, value in fighter.items()}, {"pad": np.array([pad])})
+            Fighter(
+                0,
+                _PRESENT,
+                {name: np.array([value]) for name, value in fighter.items()},
+                {"pad": np.array([pad])},
+            )
             for fighter, pad in zip(fighters, pads, strict=True)
         ]
-        whole = (tracker.complete(rows[side], rows[1 - side]) for side, tracker in enumerate(self._trackers))
+        whole = (
+            tracker.complete(rows[side], rows[1 - side])
+            for side, tracker in enumerate(self._trackers)
+        )
         return [{name: column.item() for name, column in row.columns.items()} for row in whole]

@@ -27,7 +27,12 @@ def open_sheet(content: bytes, file: str, layout: Layout) -> Sheet:
         if content.startswith(b"PAR1"):
             sheet = _parquet(content, file)
         else:
-            if not content.isascii() or b"\0" in content[:4] or b"\n" not in content[:_SAMPLE] or b"\r\r" in content[:_SAMPLE]:
+            if (
+                not content.isascii()
+                or b"\0" in content[:4]
+                or b"\n" not in content[:_SAMPLE]
+                or b"\r\r" in content[:_SAMPLE]
+            ):
                 content = decode(content).encode(errors="replace")
             if layout.pattern:
                 sheet = _matching(content, file, layout.pattern)
@@ -49,7 +54,9 @@ def _numbered(cells: pl.DataFrame, first_line: int) -> pl.DataFrame:
 
 def _check_size(file: str, rows: int, columns: int) -> None:
     if rows * columns > MAX_CELLS or columns > MAX_COLUMNS:
-        raise FileError(file, "too large", f"the limit is {MAX_CELLS:,} cells in {MAX_COLUMNS:,} columns")
+        raise FileError(
+            file, "too large", f"the limit is {MAX_CELLS:,} cells in {MAX_COLUMNS:,} columns"
+        )
 
 
 def _parquet(content: bytes, file: str) -> Sheet:
@@ -68,13 +75,21 @@ def _matching(content: bytes, file: str, pattern: str) -> Sheet:
     lines = _lines(content)
     try:
         is_frame = lines["text"].str.contains(pattern)
-        cells = lines.filter(is_frame).with_columns(pl.col("text").str.extract_groups(pattern)).unnest("text")
+        cells = (
+            lines.filter(is_frame)
+            .with_columns(pl.col("text").str.extract_groups(pattern))
+            .unnest("text")
+        )
     except _FAILURES as error:
         raise FileError(file, "bad pattern", " ".join(str(error).split())[-120:]) from error
     odd = lines.filter(~is_frame)
     if not len(cells):
         raise FileError(file, "not a recording", "no line fits the profile's pattern")
-    warnings = [f"{counted(len(odd), 'line')} did not fit the pattern, first line {odd[LINE][0]}"] if len(odd) else []
+    warnings = (
+        [f"{counted(len(odd), 'line')} did not fit the pattern, first line {odd[LINE][0]}"]
+        if len(odd)
+        else []
+    )
     return Sheet(file, cells, warnings)
 
 
@@ -82,8 +97,12 @@ def _json_lines(content: bytes, file: str) -> Sheet:
     lines, warnings = _lines(content), []
     if len(lines) > 1 and _json_problem(lines["text"][-1]) and not content.endswith(b"\n"):
         lines, warnings = lines[:-1], ["its last line is cut off, and is left out"]
-    for number, text in lines.filter(pl.col("text").str.count_matches(r"[\[{]") > 100).head(1).iter_rows():
-        raise FileError(file, "bad log", f"{excerpt(text)} has over 100 objects and lists", f"line {number}")
+    for number, text in (
+        lines.filter(pl.col("text").str.count_matches(r"[\[{]") > 100).head(1).iter_rows()
+    ):
+        raise FileError(
+            file, "bad log", f"{excerpt(text)} has over 100 objects and lists", f"line {number}"
+        )
     try:
         data = lines["text"].str.join("\n").item().encode()
         schema = pl.scan_ndjson(data, infer_schema_length=None).collect_schema()
@@ -109,7 +128,14 @@ def _separated(content: bytes, file: str, given_header: Sequence[str]) -> Sheet:
     separator, width = _shape(sample, file)
     rows = [_cells(line, separator) for line in sample]
     # A title is shorter than the table, or is padded with empty cells.
-    first = next((n for n, row in enumerate(rows) if len(row) >= width - 1 and 2 * sum(map(bool, row)) > width), 0)
+    first = next(
+        (
+            n
+            for n, row in enumerate(rows)
+            if len(row) >= width - 1 and 2 * sum(map(bool, row)) > width
+        ),
+        0,
+    )
     header, skipped = rows[first], first + 1
     if 2 * sum(bool(_VALUE.fullmatch(fold(cell))) for cell in header) > width:
         if len(given_header) != width:
@@ -120,11 +146,15 @@ def _separated(content: bytes, file: str, given_header: Sequence[str]) -> Sheet:
     names = [name or f"column {place}" for place, name in enumerate(header, 1)]
     for name, count in Counter(names).most_common(1):
         if count > 1:
-            raise FileError(file, "bad log", "two columns have this name", f"line {first + 1}, column {name}")
+            raise FileError(
+                file, "bad log", "two columns have this name", f"line {first + 1}, column {name}"
+            )
     _check_size(file, content.count(b"\n"), width)
     warnings, end = [], content.rfind(b"\n") + 1
     last = _cells(content[end:].decode(errors="replace"), separator)
-    if any(last) and (len(last) < width or _is_cut(last[-1], rows[skipped : skipped + 50], content[end:])):
+    if any(last) and (
+        len(last) < width or _is_cut(last[-1], rows[skipped : skipped + 50], content[end:])
+    ):
         content, warnings = content[:end], ["its last line is cut off, and is left out"]
     try:
         cells = pl.read_csv(
@@ -138,7 +168,9 @@ def _separated(content: bytes, file: str, given_header: Sequence[str]) -> Sheet:
         _check_widths(content, file, separator, skipped, width)
     is_header = pl.all_horizontal(pl.col(n).str.strip_chars().eq_missing(n) for n in names[1:3])
     cells = _numbered(cells, skipped + 1)
-    is_blank = pl.all_horizontal(pl.nth(range(2, width + 1)).is_null()) & pl.nth(1).str.strip_chars().fill_null("").eq("")
+    is_blank = pl.all_horizontal(pl.nth(range(2, width + 1)).is_null()) & pl.nth(
+        1
+    ).str.strip_chars().fill_null("").eq("")
     unwanted = cells.select((is_header if header[1] else pl.lit(False)) | is_blank).to_series()
     return Sheet(file, cells.filter(~unwanted) if unwanted.any() else cells, warnings)
 
@@ -146,13 +178,18 @@ def _separated(content: bytes, file: str, given_header: Sequence[str]) -> Sheet:
 def _is_cut(cell: str, earlier: Sequence[Sequence[str]], line: bytes) -> bool:
     """A cut within a last number cannot be seen, but one within a word or a quoted cell can."""
     usual = {row[-1] for row in earlier if row}
-    is_stump = cell not in usual and any(word.startswith(cell) and not word[-1].isdigit() for word in usual if word)
+    is_stump = cell not in usual and any(
+        word.startswith(cell) and not word[-1].isdigit() for word in usual if word
+    )
     return is_stump or (not cell and "" not in usual) or line.count(b'"') % 2 == 1
 
 
 def _cells(line: str, separator: str) -> list[str]:
     try:
-        return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])]
+        return [
+            cell.strip()
+            for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+        ]
     except csv.Error:
         return []
 
@@ -165,7 +202,10 @@ def _shape(lines: Sequence[str], file: str) -> tuple[str, int]:
         for width, count in widths.most_common(1):
             shapes.append((count, separator, width))
     if not shapes or max(shapes)[0] < 2:
-        detail = "not a Slippi replay, a saved match, a battle log or a table; a text log needs a pattern"
+        detail = (
+            "not a Slippi replay, a saved match, a battle log or a table; "
+            "a text log needs a pattern"
+        )
         raise FileError(file, "not a recording", detail)
     _, separator, width = max(shapes, key=lambda shape: shape[0])
     return separator, width
@@ -176,28 +216,42 @@ def _check_widths(content: bytes, file: str, separator: str, skipped: int, width
     try:
         for row in rows:
             if rows.line_num > skipped and len(row) != width and any(cell.strip() for cell in row):
-                raise csv.Error(f"it has {counted(len(row), 'cell')}, where the others have {width}")
+                raise csv.Error(
+                    f"it has {counted(len(row), 'cell')}, where the others have {width}"
+                )
     except csv.Error as error:
         raise FileError(file, "bad log", str(error), f"line {rows.line_num}") from None
 
 
 def _flattened(cells: pl.DataFrame) -> pl.DataFrame:
     """Objects and short lists, even as JSON within a cell, become columns such as `p1.x`."""
-    pending, flat = list(cells), []
+    pending, flat = list(cells), list[pl.Series]()
     while pending and len(pending) + len(flat) <= MAX_COLUMNS:
         column = pending.pop(0)
         first = column[0] if column.dtype == pl.String and len(column) else None
         if isinstance(first, str) and first.startswith("{") and len(first) < 2000:
-            text = column.str.replace_all("'", '"').str.replace_all("True", "true").str.replace_all("False", "false")
+            text = (
+                column.str.replace_all("'", '"')
+                .str.replace_all("True", "true")
+                .str.replace_all("False", "false")
+            )
             if not _json_problem(text[0]):
                 keys = (key for key in json.loads(text[0]) if re.fullmatch(r"[\w ]+", key))
-                flat += [text.str.extract(rf'"{key}"\s*:\s*"?([^,}}"]*)').alias(f"{column.name}.{key}") for key in keys]
+                flat += [
+                    text.str.extract(rf'"{key}"\s*:\s*"?([^,}}"]*)').alias(f"{column.name}.{key}")
+                    for key in keys
+                ]
                 continue
         if isinstance(column.dtype, pl.Struct):
-            pending[:0] = [part.alias(f"{column.name}.{part.name}") for part in column.struct.unnest()]
+            pending[:0] = [
+                part.alias(f"{column.name}.{part.name}") for part in column.struct.unnest()
+            ]
         elif isinstance(column.dtype, pl.List):
             count = min(int(column.list.len().fill_null(0).to_numpy().max(initial=0)), 4)
-            pending[:0] = [column.list.get(n, null_on_oob=True).alias(f"{column.name}.{n + 1}") for n in range(count)]
+            pending[:0] = [
+                column.list.get(n, null_on_oob=True).alias(f"{column.name}.{n + 1}")
+                for n in range(count)
+            ]
         else:
             flat.append(column)
     return pl.DataFrame(flat + pending)

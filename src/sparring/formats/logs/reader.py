@@ -7,7 +7,9 @@ from sparring.formats.logs.guessing import guess_layout
 from sparring.formats.logs.opening import open_sheet
 
 
-def parse_table(content: bytes, file: str, layout: Layout | None, motion: Motion | None) -> Recording:
+def parse_table(
+    content: bytes, file: str, layout: Layout | None, motion: Motion | None
+) -> Recording:
     """A layout with no columns leaves them to be guessed."""
     layout = layout or Layout(columns=())
     sheet = open_sheet(content, file, layout)

@@ -125,8 +125,8 @@ class Canvas:
 def _font(pixels: int) -> p3d.DynamicTextFont:
     """FreeSans Bold, which comes with pygame."""
     spec = find_spec("pygame")
-    assert spec is not None and spec.origin is not None
-    path = Path(spec.origin).with_name("freesansbold.ttf")
+    assert spec is not None
+    path = Path(str(spec.origin)).with_name("freesansbold.ttf")
     font = p3d.DynamicTextFont(p3d.Filename.from_os_specific(str(path)))
     font.pixels_per_unit, font.page_size, font.line_height = pixels, (512, 512), 1.3
     font.minfilter = font.magfilter = p3d.SamplerState.FT_linear

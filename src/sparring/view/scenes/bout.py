@@ -2,8 +2,8 @@
 
 import secrets
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from math import sin
+from pathlib import Path
 
 from sparring.agents.live import LiveLearner
 from sparring.agents.series import new_match

@@ -6,11 +6,10 @@ from itertools import count
 from pathlib import Path
 
 from sparring.agents.naming import ghost_contender
-from sparring.core.text import counted
+from sparring.core.text import counted, file_stem
 from sparring.ghost.ghost import Ghost
 from sparring.ghost.storage import load_ghost, save
 from sparring.view.app import App
-from sparring.view.home import file_stem
 from sparring.view.scenes.browser import Browser
 from sparring.view.scenes.menu import Choice, Item, Menu
 from sparring.view.scenes.options import learning_item
@@ -27,7 +26,10 @@ def kept_ghosts(app: App) -> Iterator[tuple[Path, Ghost]]:
 
 
 def about_ghost(ghost: Ghost) -> str:
-    return f"It has learned {ghost.minutes:.1f} minutes of play, from {counted(len(ghost.games), 'bout')}."
+    return (
+        f"It has learned {ghost.minutes:.1f} minutes of play, from "
+        f"{counted(len(ghost.games), 'bout')}."
+    )
 
 
 class Ghosts(Menu):

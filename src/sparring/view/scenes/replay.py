@@ -14,7 +14,10 @@ from sparring.view.draw.meshes import WHITE
 
 _JUMP = 5 * TICKS_A_SECOND
 _STEPS = {"left": -1, "right": 1, "down": -_JUMP, "up": _JUMP}
-_KEYS = "Space  pause   •   Left, Right  one frame   •   Down, Up  five seconds   •   Tab  hit volumes   •   Esc  leave"
+_KEYS = (
+    "Space  pause   •   Left, Right  one frame   •   Down, Up  five seconds   •   "
+    "Tab  hit volumes   •   Esc  leave"
+)
 
 
 class Replay(Scene):

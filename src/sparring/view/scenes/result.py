@@ -1,10 +1,10 @@
 """After a match."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from contextlib import suppress
 from sparring.alpha.game import NAME
 from sparring.core.errors import SparringError
 from sparring.measure.likeness import compare, parts_of
@@ -36,7 +36,10 @@ class Result(Menu):
             both = (parts_of(Observer(guide.profile), self._recording, port, 1) for port in (1, 2))
             with suppress(SparringError):  # one of them hardly moved
                 alike = compare(guide, next(both), next(both))
-                self._likeness = f"Likeness to you: {alike.score:.0f} (likely {alike.low:.0f} to {alike.high:.0f})"
+                self._likeness = (
+                    f"Likeness to you: {alike.score:.0f} (likely "
+                    f"{alike.low:.0f} to {alike.high:.0f})"
+                )
 
     def items(self) -> Sequence[Item]:
         app, bout = self.app, self._bout

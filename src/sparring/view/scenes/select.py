@@ -6,16 +6,16 @@ from functools import partial
 from typing import Literal, NamedTuple
 
 from sparring.agents.naming import Contender, ghost_contender, make_contender
+from sparring.agents.series import prime
 from sparring.alpha.game import AlphaFighter
 from sparring.alpha.personas import styles
 from sparring.alpha.roster import CHARACTERS, load_character
 from sparring.alpha.state import Action
 from sparring.core.agent import NUMPAD
-from sparring.core.recording import Frame
-from sparring.core.text import fold
-from sparring.agents.series import prime
 from sparring.core.files import make_folder
 from sparring.core.listener import Listener
+from sparring.core.recording import Frame
+from sparring.core.text import fold
 from sparring.rival.difficulty import DIFFICULTIES
 from sparring.view.app import App
 from sparring.view.devices import TYPED, Switch
@@ -55,9 +55,15 @@ def _opponents(app: App, mode: Mode) -> list[Opponent]:
             Opponent(name.title(), f"{styles()[name].about}.", make_contender(f"persona:{name}"))
         )
     about = "It learns your tricks, and remembers them. Tab shows what it is thinking."
-    found.insert(1 if mode == "Fight" else len(found), Opponent("Rival", about, OwnRival("", "kite")))
+    found.insert(
+        1 if mode == "Fight" else len(found), Opponent("Rival", about, OwnRival("", "kite"))
+    )
     for _, ghost in kept_ghosts(app):
-        found.append(Opponent((side := ghost_contender(ghost, setup=app.setup)).name, about_ghost(ghost), side))
+        found.append(
+            Opponent(
+                (side := ghost_contender(ghost, setup=app.setup)).name, about_ghost(ghost), side
+            )
+        )
     return found
 
 
@@ -122,14 +128,21 @@ class Select(Menu):
         def study() -> None:
             rival = contender_of(app, Card(self._sides()), self._sides()[1])
             ghost = ghost_contender(app.home.ghost(you.name, you.character))
-            app.wait_for(partial(prime, rival, ghost, 0, Listener()), ("THE RIVAL", "is fighting your ghost."))
+            app.wait_for(
+                partial(prime, rival, ghost, 0, Listener()),
+                ("THE RIVAL", "is fighting your ghost."),
+            )
             make_folder(memory.parent)
             rival.remember()
 
         levels = "It changes the rival's eyes and hands, never the rules. Even keeps matches close."
         return [
             Item("Difficulty", None, levels, app.settings.difficulty.title(), next_level),
-            Item("Let it study your ghost", study if has_ghost else None, "It arrives knowing your habits."),
+            Item(
+                "Let it study your ghost",
+                study if has_ghost else None,
+                "It arrives knowing your habits.",
+            ),
             Item("Make it forget you", forget if memory.exists() else None),
         ]
 

@@ -38,13 +38,17 @@ class Study(Menu):
     def items(self) -> Sequence[Item]:
         if row := self.row:
             return [
-                Item("Done", self.app.back, "How alike your presses were to each match's. Thank you."),
+                Item(
+                    "Done", self.app.back, "How alike your presses were to each match's. Thank you."
+                ),
                 Item("Your replay", value=f"{row.player_player_a:.1f}%"),
                 Item("Your ghost", value=f"{row.ghost_player_a:.1f}%"),
                 Item("The ghost's was", value="first" if self._shows[0][1] else "second"),
             ]
         if not self._shows:
-            return [Item("Fight a match", self._record, "Play as you always do. Two more steps follow.")]
+            return [
+                Item("Fight a match", self._record, "Play as you always do. Two more steps follow.")
+            ]
         if len(self._scores) < len(self._results):
             hint = "From 0 to 100, how much did that fighter play like you? Enter goes on."
             return [Item("Like you?", self._keep_score, hint, str(self._score), self._change_score)]
@@ -55,7 +59,9 @@ class Study(Menu):
 
     def _record(self) -> None:
         you = Human(0, self.app.settings.people[0].character)
-        card = Card((you, make_contender(OPPONENT)), seed=self._random.getrandbits(53), is_private=True)
+        card = Card(
+            (you, make_contender(OPPONENT)), seed=self._random.getrandbits(53), is_private=True
+        )
         self.app.open(Bout(self.app, card, self._prepare))
 
     def _prepare(self, bout: Bout) -> Scene:
@@ -66,7 +72,9 @@ class Study(Menu):
         return self
 
     def _play_along(self) -> None:
-        self.app.open(PlayAlong(self.app, self._shows[len(self._results)][0], self._looks, self._results))
+        self.app.open(
+            PlayAlong(self.app, self._shows[len(self._results)][0], self._looks, self._results)
+        )
 
     def _change_score(self, step: int) -> None:
         self._score = max(0, min(self._score + 5 * step, 100))
@@ -76,7 +84,13 @@ class Study(Menu):
         self._score = 50
         if len(self._scores) == len(self._shows):
             ghost = int(self._shows[1][1])
-            self.row = row_of(self._name, "default", self._results[1 - ghost], self._results[ghost], self._scores[ghost])
+            self.row = row_of(
+                self._name,
+                "default",
+                self._results[1 - ghost],
+                self._results[ghost],
+                self._scores[ghost],
+            )
 
     def tick(self) -> None:
         self.app.sound.play_tune("calm")
@@ -84,7 +98,9 @@ class Study(Menu):
 
 
 class PlayAlong(Scene):
-    def __init__(self, app: App, shown: Recording, looks: Sequence[Look], results: list[Similarity]) -> None:
+    def __init__(
+        self, app: App, shown: Recording, looks: Sequence[Look], results: list[Similarity]
+    ) -> None:
         super().__init__(app)
         self._shown, self._results, self._hud = shown, results, Hud(looks)
         self._frame, self._played = shown.frame(0), list[int]()
@@ -106,4 +122,9 @@ class PlayAlong(Scene):
 
     def draw(self, canvas: Canvas) -> None:
         self._hud.draw(canvas, self._frame)
-        draw_controls(self.app, canvas, 1, "Press as if you were fighting     •     Esc  start this part again")
+        draw_controls(
+            self.app,
+            canvas,
+            1,
+            "Press as if you were fighting     •     Esc  start this part again",
+        )
