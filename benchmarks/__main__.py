@@ -30,6 +30,8 @@ PARTS = {
     "footsies": "logs.footsies.run",
     "log-speed": "logs.speed.run",
     "emulator": "emulator.run",
+    "c": "c_runtime.run",
+    "scale": "scale.run",
 }
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import sparring
 from benchmarks.data import Bench
 from benchmarks.report import Report
-from sparring.measure.standing_out import Counts, find_habits
+from sparring.measure.standing_out import Counts, find_habits, still_held
 from sparring.profiles.loading import load_guide
 from sparring.report.habits import headlines
 from sparring.report.notes import Scout
@@ -32,7 +32,9 @@ def _counts(games: Sequence[Game]) -> Counts:
 
 def _named(games: Sequence[Game]) -> list:
     within, moves = (np.concatenate([game[part] for game in games]) for part in (0, 1))
-    return headlines(find_habits(_counts(games)), within, moves)
+    return headlines(
+        still_held(find_habits(_counts(games)), _counts(games[len(games) // 2 :])), within, moves
+    )
 
 
 def _sampled(game: Game, random: np.random.Generator) -> Game:

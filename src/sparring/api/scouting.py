@@ -185,7 +185,7 @@ def _dossier(
         {e: picks[e].entrant.port for e in entries},
         partial(reporter.study, games=len(entries)),
     )
-    dossier = Dossier.of(player_of(picks), character, studies)
+    dossier = Dossier.of(player_of(picks), character, studies, len(entries))
     if dossier is None:
         raise library.nothing_left(f"{player_of(picks)} makes no decision to report on")
     known = set(reporter.base.games if reporter.base else ())

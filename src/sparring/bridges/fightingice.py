@@ -2,7 +2,7 @@
 
 import socket
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from google.protobuf.message import DecodeError
@@ -89,7 +89,9 @@ def _play(
                     entry.port,
                 )
                 tape.add(seen.number, list(seen.fighters.values()))
-                pad = agent.act(seen)
+                # Whether it can act now is the one fact that the game does not delay.
+                own = {**seen.own, "control": int(state.is_control)}
+                pad = agent.act(replace(seen, fighters={**seen.fighters, entry.port: own}))
             _send(link, message_pb2.GrpcKey(**{key: bool(pad & bit) for key, bit in _KEYS.items()}))
         elif state.state_flag in (enum_pb2.ROUND_END, enum_pb2.GAME_END):
             games += state.state_flag == enum_pb2.GAME_END
@@ -126,6 +128,7 @@ def _fighters(frame: Any) -> list[dict[str, float]]:
             "projectiles": len(areas),
             "projectile_x": (areas[0].left + areas[0].right) // 2 if areas else 0,
             "fighting": 1,
+            "control": int(fighter.control),
         })  # fmt: skip
     return found
 

@@ -10,8 +10,6 @@ from sparring.core.decisions import Decisions
 from sparring.ghost.fixed_point import weights_of
 from sparring.ghost.ghost import Ghost
 
-_LEAST_GAIN = 0.02
-
 
 @dataclass(frozen=True)
 class Score:
@@ -53,7 +51,7 @@ class Evidence(NamedTuple):
 
     @property
     def is_owner(self) -> bool:
-        return self.gain > _LEAST_GAIN
+        return self.gain > 0
 
 
 def evidence(ghost: Ghost, decisions: Decisions) -> Evidence:

@@ -1,5 +1,6 @@
 """Which of a player's many rates differ from the typical by more than chance would give."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import erfc, sqrt
 from typing import NamedTuple, Self
@@ -10,8 +11,9 @@ from sparring.core.compiled import Flags, Floats, Ints
 from sparring.measure.intervals import wilson
 
 FALSE_DISCOVERIES = 0.05
-_FEWEST_USES, _LEAST_RATE, _LEAST_ODDS_RATIO = 5, 0.04, 1.5
+_FEWEST_USES, _LEAST_RATE, _LEAST_ODDS_RATIO = 5, 0.04, 1.3
 _FEWEST_CHANCES = 8
+_STILL_HELD = 2 / 3
 _POOLED_GAMES = 4
 """A habit's own scatter between games is pulled toward the player's usual, by this many games."""
 _UNKNOWN_CLUSTERING = 1.5
@@ -68,6 +70,19 @@ class Finding(NamedTuple):
     high: float
     weight: float
     """High for a habit that is distinctive, predictable and often seen."""
+
+
+def still_held(findings: Sequence[Finding], recent: Counts) -> list[Finding]:
+    """Without those that have faded in the player's latest games, or have not come up in them."""
+
+    def holds(finding: Finding) -> bool:
+        cell, chances = (finding.situation, finding.move), recent.chances[finding.situation, 0]
+        effect = finding.uses / finding.chances - finding.typical
+        return bool(
+            chances and recent.used[cell] - recent.expected[cell] >= _STILL_HELD * effect * chances
+        )
+
+    return [finding for finding in findings if holds(finding)]
 
 
 def find_habits(counts: Counts, others: Floats | None = None) -> list[Finding]:

@@ -162,7 +162,9 @@ def _features(
         base["shot_distance"] = "abs(opponent.projectile_x - own.x) * opponent.projectiles"
         bands["has_shot"], classic["has_shot"] = "own.projectiles > 0", 1
     for name in (
-        name for name in fields if name not in ("x", "y", "facing", "projectile_x", "fighting")
+        name
+        for name in fields
+        if name not in ("x", "y", "facing", "projectile_x", "fighting", "control")
     ):
         base |= {f"own_{name}"[:40]: f"own.{name}", f"their_{name}"[:40]: f"opponent.{name}"}
     return base, bands, classic

@@ -10,7 +10,7 @@ from sparring.core.text import counted, some_of
 from sparring.ghost.ghost import Ghost
 from sparring.measure.conduct import Conduct
 from sparring.measure.likeness import compare
-from sparring.measure.standing_out import Counts, find_habits
+from sparring.measure.standing_out import Counts, Finding, find_habits, still_held
 from sparring.report import pictures
 from sparring.report.habits import Facts, against_others, ghost_habits, habit_facts
 from sparring.report.notes import GameNotes, Scout
@@ -29,18 +29,36 @@ class Dossier:
     character: str | None
     games: list[GameNotes]
     counts: Counts
+    recent: Counts
+    """Of the later half of the games."""
     opponents: Counts
     seen_by_base: int = 0
 
     @classmethod
     def of(
-        cls, player: str, character: str | None, studies: Iterable[tuple[GameNotes, Counts, Counts]]
+        cls,
+        player: str,
+        character: str | None,
+        studies: Iterable[tuple[GameNotes, Counts, Counts]],
+        count: int,
     ) -> Self | None:
-        games, totals = [], None
+        """From about `count` games, the oldest first."""
+        games, totals = list[GameNotes](), None
         for game, own, theirs in studies:
             games.append(game)
-            totals = (totals[0] + own, totals[1] + theirs) if totals else (own, theirs)
+            is_early = len(games) <= count // 2 + 1
+            totals = (
+                (totals[0] + own, own if is_early else totals[1] + own, totals[2] + theirs)
+                if totals
+                else (own, own, theirs)
+            )
         return cls(player, character, games, *totals) if totals and totals[0].used.any() else None
+
+    def findings(self, has_base: bool) -> list[Finding]:
+        if has_base:
+            return still_held(find_habits(self.counts), self.recent)
+        recent, _ = against_others(self.recent, self.opponents)
+        return still_held(find_habits(*against_others(self.counts, self.opponents)), recent)
 
 
 def facts_of_games(scout: Scout, dossier: Dossier, other: Dossier | None, anonymous: bool) -> Facts:
@@ -49,11 +67,7 @@ def facts_of_games(scout: Scout, dossier: Dossier, other: Dossier | None, anonym
         games = [
             replace(game, file=f"game {number}", date=None) for number, game in enumerate(games, 1)
         ]
-    findings = (
-        find_habits(dossier.counts)
-        if scout.base
-        else find_habits(*against_others(dossier.counts, dossier.opponents))
-    )
+    findings = dossier.findings(scout.base is not None)
     conduct = Conduct.total(game.own.conduct for game in games)
     days = sorted(game.date[:10] for game in games if game.date)
     others = [game.own for game in other.games] if other else [game.opponent for game in games]

@@ -86,7 +86,9 @@ class Rival:
         senses = self._senses
         own, player = senses.body(frame.own), senses.body(frame.opponent)
         mind = self._mind = self._mind or Mind(self._knowledge, own, player, (player,))
-        is_fighting = self._watcher.see(frame).item(senses.play.active) > 0
+        is_fighting = (
+            frame.own.get("fighting", self._watcher.see(frame).item(senses.play.active)) > 0
+        )
         if not (is_fighting or mind.was_fighting):
             mind.own, mind.seen, mind.sights = own, player, (player,)
             return 0

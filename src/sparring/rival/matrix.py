@@ -7,8 +7,6 @@ from typing import TypeAlias
 from sparring.core.random import Random
 
 Index: TypeAlias = tuple[str, str]
-MOST_POINTS = 100
-"""Success raises nothing past this, so that no lead is too long to overturn."""
 
 
 @dataclass(frozen=True)
@@ -26,10 +24,11 @@ class MatrixOfSets:
         return list(points)[random.choose(list(points.values()))]
 
     def adjusted(
-        self, index: Index, initial: Mapping[str, int], name: str, amount: int
+        self, index: Index, initial: Mapping[str, int], name: str, amount: int, ceiling: int
     ) -> "MatrixOfSets":
+        """Nothing stays above `ceiling`, so that no lead is too long to overturn."""
         points = self.points(index, initial)
-        points[name] = max(1, min(points[name] + amount, max(MOST_POINTS, initial[name])))
+        points[name] = max(1, min(points[name] + amount, max(ceiling, initial[name])))
         return MatrixOfSets({**self.sets, index: points})
 
 

@@ -8,11 +8,16 @@ from sparring.core.random import Random
 from sparring.rival.knowledge import Model
 from sparring.rival.matrix import Index, MatrixOfSets, discounted
 from sparring.rival.mind import LOG_LENGTH, Choice, Mind
+from sparring.rival.ngrams import CERTAIN
 from sparring.rival.senses import Senses
 from sparring.rival.tactics import Tactic
 
-HURTS, IS_MISSED, MISSES, IS_HURT = 45, 35, -20, -100
+HURTS, IS_MISSED, MISSES, IS_HURT = 75, 35, -20, -100
 """The slides' ++, +, - and --. A blow counts for more or less than this by its size."""
+CEILING = 400
+WARY_HURTS, WARY_CEILING = 45, 100
+"""Against a player whom it can foresee, safety is worth more than trading blows."""
+_FORESEEN = CERTAIN // 2
 DISCOUNT = 10
 ATTACK_POINTS = 20
 MEMORY_SECONDS = 2
@@ -50,6 +55,10 @@ class Models:
     def expected(self, mind: Mind) -> str:
         threats = self.threats(mind)
         return max(threats, key=threats.__getitem__) if any(threats.values()) else "nothing"
+
+    def is_wary(self, mind: Mind) -> bool:
+        tree = mind.knowledge.player_attacks
+        return any(tree.threat(mind.history, name) > _FORESEEN for name in self._senses.attacks)
 
     def guards_low(self, mind: Mind) -> bool:
         lean = 0
@@ -104,12 +113,19 @@ class Models:
 
     def reinforce(self, mind: Mind, amount: int, frame: int) -> None:
         """For an event on that frame, back through the choices that came before it."""
-        matrices = dict(mind.knowledge.matrices)
+        matrices, ceiling = dict(mind.knowledge.matrices), CEILING
+        if self.is_wary(mind):
+            ceiling, amount = (
+                WARY_CEILING,
+                amount * WARY_HURTS // HURTS if amount > IS_MISSED else amount,
+            )
         earliest = frame - MEMORY_SECONDS * self._senses.profile.frame_rate
         for name, log in (("tactics", mind.tactics_log), ("attack", mind.attacks_log)):
             recent = [choice for choice in log if earliest <= choice.frame <= frame]
             amounts = discounted(amount * (name in self.learning), DISCOUNT)
             for (model, index, chosen, _), share in zip(recent, amounts, strict=False):
                 matrix = matrices.get(model, _UNTOUCHED)
-                matrices[model] = matrix.adjusted(index, self.initial[model], chosen, share)
+                matrices[model] = matrix.adjusted(
+                    index, self.initial[model], chosen, share, ceiling
+                )
         mind.knowledge = replace(mind.knowledge, matrices=matrices)

@@ -15,7 +15,10 @@ from sparring.formats.logs.sheet import Sheet
 
 Found = TypeVar("Found")
 _SPELLINGS = {
-    "state": "state stateid moveid actionid action actionstate ani anim animation animationid animid move status sprite",
+    "state": (
+        "state stateid moveid actionid action actionstate ani anim animation animationid "
+        "animid move status sprite"
+    ),
     "x": "x xcoord xpos posx positionx xposition coordx locx pos1 position1 pos position",
     "y": "y ycoord ypos posy positiony yposition coordy locy pos2 position2 height",
     "health": "health hp life vitalhealth vitality hitpoints lifebar",

@@ -6,6 +6,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 
 import polars as pl
 
@@ -156,23 +157,34 @@ def _separated(content: bytes, file: str, given_header: Sequence[str]) -> Sheet:
         len(last) < width or _is_cut(last[-1], rows[skipped : skipped + 50], content[end:])
     ):
         content, warnings = content[:end], ["its last line is cut off, and is left out"]
-    try:
-        cells = pl.read_csv(
-            content, has_header=False, separator=separator, skip_lines=skipped,
-            schema=dict.fromkeys(names, pl.String), raise_if_empty=False,
-        )  # fmt: skip
+    read = partial(
+        pl.read_csv,
+        content,
+        has_header=False,
+        separator=separator,
+        skip_lines=skipped,
+        raise_if_empty=False,
+    )
+    try:  # a clean table is parsed at once, and any other as text
+        cells = read(new_columns=names)
     except _FAILURES:
+        cells = pl.DataFrame()
+    if cells.width != width or cells[names[-1]].null_count():
         _check_widths(content, file, separator, skipped, width)
-        raise
+    if cells.width != width:
+        cells = read(schema=dict.fromkeys(names, pl.String))
+    return Sheet(file, _without_filler(_numbered(cells, skipped + 1), names), warnings)
+
+
+def _without_filler(cells: pl.DataFrame, names: Sequence[str]) -> pl.DataFrame:
+    """Blank rows, and the header again, as where two logs were joined."""
+    texts = [cells[name].str.strip_chars() for name in names[:3] if cells[name].dtype == pl.String]
+    unwanted = pl.repeat(False, len(cells), eager=True)
+    if len(texts) == 3:
+        unwanted = texts[1].eq_missing(names[1]) & texts[2].eq_missing(names[2])
     if cells[names[-1]].null_count():
-        _check_widths(content, file, separator, skipped, width)
-    is_header = pl.all_horizontal(pl.col(n).str.strip_chars().eq_missing(n) for n in names[1:3])
-    cells = _numbered(cells, skipped + 1)
-    is_blank = pl.all_horizontal(pl.nth(range(2, width + 1)).is_null()) & pl.nth(
-        1
-    ).str.strip_chars().fill_null("").eq("")
-    unwanted = cells.select((is_header if header[1] else pl.lit(False)) | is_blank).to_series()
-    return Sheet(file, cells.filter(~unwanted) if unwanted.any() else cells, warnings)
+        unwanted |= cells[list(names[1:])].select(pl.all_horizontal(pl.all().is_null())).to_series()
+    return cells.filter(~unwanted) if unwanted.any() else cells
 
 
 def _is_cut(cell: str, earlier: Sequence[Sequence[str]], line: bytes) -> bool:

@@ -45,7 +45,10 @@ class Sheet:
 
     def is_text(self, name: str) -> bool:
         """By most of its first cells, so that one slip is still reported as one."""
-        sample = [fold(text) for text in self.texts(name).head(500).drop_nulls()]
+        cells = self.cells[find_column(name, self.names, self.file)].head(500)
+        if cells.dtype == pl.Boolean or cells.dtype.is_numeric():
+            return False
+        sample = [fold(str(cell)) for cell in cells.drop_nulls()]
         words = sum(
             not (text in _WORDS or re.fullmatch(r"[-+.,0-9e]+|0x[0-9a-f]+", text))
             for text in sample
