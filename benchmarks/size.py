@@ -38,7 +38,7 @@ def memory(bench: Bench, report: Report) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     try:
         for number in range(_REPLAYS):
-            (folder / f"{number}.slp").write_bytes(_reseeded(games[number % len(games)], number))
+            (folder / f"{number}.slp").write_bytes(reseeded(games[number % len(games)], number))
         command = [sys.executable, "-c", _MEASURED, "learn", folder, "--player", "p1", "-o", output]
         printed = subprocess.run(command, check=True, capture_output=True, text=True).stdout
     finally:
@@ -50,7 +50,7 @@ def memory(bench: Bench, report: Report) -> None:
     )
 
 
-def _reseeded(path: Path, seed: int) -> bytes:
+def reseeded(path: Path, seed: int) -> bytes:
     """A copy that counts as another game."""
     content = bytearray(path.read_bytes())
     size_table = len(MAGIC) + 4

@@ -1,7 +1,7 @@
 import csv
 import os
+import subprocess
 import sys
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, settings
 
 import sparring
 from sparring.cli import main
-from support import logs, replays
+from support import logs, needs, replays
 
 settings.register_profile(
     "quick",
@@ -22,13 +22,51 @@ settings.register_profile(
 settings.load_profile("quick")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _away_from_the_user(tmp_path_factory):
+    os.environ["SPARRING_HOME"] = str(tmp_path_factory.mktemp("home"))
+    os.environ["SDL_AUDIODRIVER"] = "dummy"
+
+
 @pytest.fixture(scope="session")
 def melee():
-    """The folder of real replays, which is not part of the project."""
-    folder = Path(__file__).parents[2] / "shared" / "melee"
-    if not folder.is_dir():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs the replays in ../shared")
-    return folder
+    return needs.shared("melee")
+
+
+@pytest.fixture(scope="session")
+def matches(tmp_path_factory):
+    """Saved matches of the rushdown persona, on port 1."""
+    folder = tmp_path_factory.mktemp("matches")
+    for opponent in ("zoner", "masher", "turtle"):
+        sparring.fight("persona:rushdown", f"persona:{opponent}", record=folder)
+    return sorted(folder.iterdir())
+
+
+@pytest.fixture(scope="session")
+def rushdown(matches):
+    return sparring.learn(matches, "p1")
+
+
+@pytest.fixture(scope="session")
+def screen():
+    """The name of a virtual display."""
+    needs.module("panda3d")
+    ready, told = os.pipe()
+    command = [
+        needs.program("Xvfb"),
+        "-displayfd",
+        str(told),
+        "-screen",
+        "0",
+        "1280x720x24",
+        "-nolisten",
+        "tcp",
+    ]
+    with subprocess.Popen(command, pass_fds=[told], stderr=subprocess.DEVNULL) as server:
+        os.close(told)
+        with os.fdopen(ready) as number:
+            yield f":{number.readline().strip()}"
+        server.terminate()
 
 
 @pytest.fixture(scope="session")

@@ -5,11 +5,15 @@ import os
 from math import isfinite
 from pathlib import Path
 
+import numpy as np
+
+from sparring.core.compiled import Ints
 from sparring.core.errors import FileError
 from sparring.core.files import AnyPath, read_bytes, read_head
 from sparring.core.profile import PAD_FIELDS, Profile
 from sparring.core.program import LARGEST, MISSING
-from sparring.core.recording import Frame
+from sparring.core.recording import Frame, Recording
+from sparring.situations.view import fighter_view
 
 SUFFIXES = (".so", ".dylib", ".dll")
 GHOST_BESIDE = "ghost.flat"
@@ -19,6 +23,17 @@ _MAX_FIELDS, _GHOST_WORDS, _MAX_BYTES = 64, 1024, 2**28
 def aligned(content: bytes) -> ctypes.Array[ctypes.c_uint64]:
     words = -(-len(content) // 8)
     return (ctypes.c_uint64 * words).from_buffer_copy(content.ljust(8 * words, b"\0"))
+
+
+def c_frames(profile: Profile, recording: Recording, port: int) -> Ints:
+    """A recording as an array of `sparring_frame`."""
+    view, count = fighter_view(profile, recording, port), len(profile.fields)
+    frames = np.full((len(recording), 1 + 2 * _MAX_FIELDS), MISSING, np.int32)
+    frames[:, : 1 + count], frames[:, 1 + _MAX_FIELDS :][:, :count] = (
+        view[: 1 + count].T,
+        view[1 + count :].T,
+    )
+    return frames
 
 
 class LibraryAgent:

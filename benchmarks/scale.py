@@ -1,0 +1,41 @@
+"""Learning 1,000 replays on one worker and on two, and then adding one more."""
+
+import shutil
+import time
+
+import numpy as np
+
+import sparring
+from benchmarks.data import Bench
+from benchmarks.report import Report
+from benchmarks.size import reseeded
+from benchmarks.speed import one_characters_games
+
+_REPLAYS = 1000
+
+
+def run(bench: Bench, report: Report) -> None:
+    games, folder = one_characters_games(bench), bench.folder / "copies" / "thousand"
+    ghost, extra = bench.folder / "thousand.ghost", bench.folder / "one_more.slp"
+    folder.mkdir(parents=True, exist_ok=True)
+    extra.write_bytes(reseeded(games[0], _REPLAYS))
+
+    def seconds(paths: object, **options: object) -> float:
+        start = time.perf_counter()
+        learned = sparring.learn(paths, "p1", character="falco", **options)
+        sparring.save(learned, ghost)
+        assert len(learned.games) == _REPLAYS + ("into" in options)
+        return time.perf_counter() - start
+
+    try:
+        for number in range(_REPLAYS):
+            (folder / f"{number}.slp").write_bytes(reseeded(games[number % len(games)], number))
+        turns = [
+            (seconds(folder, workers=1), seconds(folder, workers=2), seconds(extra, into=ghost))
+            for _ in range(3)
+        ]
+    finally:
+        shutil.rmtree(folder)
+    one, two, added = np.median(turns, axis=0)
+    report.target(f"Two workers, against one ({one:.1f} s)", one / two, ">=", 1.7, None, "{:.2f}x")
+    report.target("Adding a game, of learning them all", added / one, "<=", 0.1, None, "{:.1%}")
