@@ -17,8 +17,8 @@ JOINTS = (
     "lead_shoulder", "lead_elbow", "lead_hand", "rear_shoulder", "rear_elbow", "rear_hand",
     "lead_hip", "lead_knee", "lead_foot", "rear_hip", "rear_knee", "rear_foot",
 )  # fmt: skip
-STRIKING_JOINTS = 2
-"""An attack is a sphere at a joint and at the one before it, so it also hits at close range."""
+STRIKING_SPHERES = 4
+"""They run back from an attack's joint, half a bone apart, so that it also hits at close range."""
 _MODEL_LEG, _MODEL_ARM = 88, 58
 """Keyframes are in centimetres, for a body with these limbs."""
 

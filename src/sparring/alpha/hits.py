@@ -40,6 +40,16 @@ def struck_part(
 
 
 @inlined
+def sphere_centre(poses: Ints, pose: int, joint: int, sphere: int) -> tuple[int, int, int]:
+    a, b = joint - sphere // 2, joint - (sphere + 1) // 2
+    return (
+        (poses[pose, a, 0] + poses[pose, b, 0]) // 2,
+        (poses[pose, a, 1] + poses[pose, b, 1]) // 2,
+        (poses[pose, a, 2] + poses[pose, b, 2]) // 2,
+    )
+
+
+@inlined
 def squared_gap(x: int, y: int, z: int, end_x: int, end_y: int, end_z: int) -> int:
     """From a point to the segment that runs from the origin to `end`."""
     length = end_x * end_x + end_y * end_y + end_z * end_z

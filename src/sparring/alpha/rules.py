@@ -2,7 +2,7 @@
 
 from sparring.alpha import actions, hits
 from sparring.alpha.actions import begin
-from sparring.alpha.body import STRIKING_JOINTS
+from sparring.alpha.body import STRIKING_SPHERES
 from sparring.alpha.commands import read_pad
 from sparring.alpha.state import ROUNDS_TO_WIN, TICKS_A_SECOND, WALL, Action, Phase, Record
 from sparring.alpha.tables import is_active, pose_of
@@ -141,9 +141,9 @@ def _reach(
         return hits.MISS, 0, 0
     pose = pose_of(move, attacker.state_frame)
     doing, body = moves[victim.character, victim.state], capsules[victim.character]
-    for joint in range(move.joint, move.joint - STRIKING_JOINTS, -1):
-        x = attacker.x + attacker.facing * poses[pose, joint, 0]
-        y, z = attacker.y + poses[pose, joint, 1], poses[pose, joint, 2]
+    for sphere in range(STRIKING_SPHERES):
+        x, y, z = hits.sphere_centre(poses, pose, move.joint, sphere)
+        x, y = attacker.x + attacker.facing * x, attacker.y + y
         part = hits.struck_part(victim, doing, body, poses, x, y, z, move.radius)
         if part != hits.MISS:
             return part, x, y

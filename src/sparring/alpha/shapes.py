@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sparring.alpha.body import STRIKING_JOINTS, Part
+from sparring.alpha.body import STRIKING_SPHERES, Part
+from sparring.alpha.hits import sphere_centre
 from sparring.alpha.state import Action
 from sparring.alpha.tables import is_active, load_tables, pose_of
 from sparring.core.compiled import Ints
@@ -45,8 +46,9 @@ def volumes(fighter: Mapping[str, int]) -> list[Volume]:
             if part != Part.ARM or move.active
         ]
     if is_active(move, frame):
-        limb = points[move.joint + 1 - STRIKING_JOINTS : move.joint + 1]
-        found += [Volume(point, point, int(move.radius), attacks=True) for point in limb]
+        for sphere in range(STRIKING_SPHERES):
+            centre = np.array(sphere_centre(points[None], 0, int(move.joint), sphere))
+            found.append(Volume(centre, centre, int(move.radius), attacks=True))
     if fighter["projectiles"]:
         centre = np.array([fighter["projectile_x"], fighter["projectile_y"], 0])
         found.append(Volume(centre, centre, int(moves[Action.PROJECTILE].radius), attacks=True))

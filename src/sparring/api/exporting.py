@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sparring.core.files import AnyPath, make_folder, replacing
 from sparring.core.listener import Listener
-from sparring.export.kit import THEIRS_TO_EDIT, kit_of
+from sparring.embedding.kit import THEIRS_TO_EDIT, kit_of
 from sparring.ghost.base import Base
 from sparring.ghost.ghost import Ghost
 from sparring.ghost.learning import blank_ghost

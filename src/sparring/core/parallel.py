@@ -1,9 +1,12 @@
 """Work on every core. Threads are enough, as compiled code and unpacking let others run."""
 
 import os
+import signal
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
 from typing import TypeVar
 
 from sparring.core.errors import SparringError
@@ -40,8 +43,29 @@ def in_order(
 ) -> Iterator[Result]:
     running: deque[Future[Result]] = deque()
     for item in items:
-        running.append(executor.submit(function, item))
+        with _uninterrupted():
+            running.append(executor.submit(function, item))
         if len(running) > ahead:
             yield running.popleft().result()
     while running:
         yield running.popleft().result()
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Ctrl-C waits for the end, or a pool could be left holding its own lock.
+
+    A process that starts meanwhile inherits the mask, so it never hears Ctrl-C while loading.
+    """
+    heard: list[int] = []
+    with ExitStack() as undo:
+        is_main = threading.current_thread() is threading.main_thread()
+        if is_main and (handler := signal.getsignal(signal.SIGINT)) is not None:
+            signal.signal(signal.SIGINT, lambda number, _: heard.append(number))
+            undo.callback(signal.signal, signal.SIGINT, handler)
+        if hasattr(signal, "pthread_sigmask"):
+            mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+            undo.callback(signal.pthread_sigmask, signal.SIG_SETMASK, mask)
+        yield
+    if heard:
+        signal.raise_signal(signal.SIGINT)

@@ -62,7 +62,9 @@ def group_states(tracks: Iterable[Ints]) -> list[Group]:
             forks[a] = own
             continue
         b = max(own, key=lambda heir: steps[a, heir])
-        if (b == following.get(a) or 2 * steps[a, b] > out_of[a]) and groups[a] is not groups[b]:
+        # A held guard often leads to a block, but a frame nearly always leads to the next.
+        is_next = b == following.get(a) or steps[a, b] > 0.8 * out_of[a]
+        if is_next and groups[a] is not groups[b]:
             groups[a].states += groups[b].states
             groups.update(dict.fromkeys(groups[b].states, groups[a]))
     for a, own in forks.items():

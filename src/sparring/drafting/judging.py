@@ -47,7 +47,7 @@ class Verdict:
     @property
     def is_held(self) -> bool:
         """Whether it lasts for as long as the player likes, and not for a set time."""
-        lengths = [run.length for run in self.runs]
+        lengths = [run.length for run in self.runs if run.after >= 0]  # not cut by a round's end
         commonest = sum(count for _, count in Counter(lengths).most_common(2))
         return (
             len(lengths) >= 2 * _FEW
@@ -101,7 +101,7 @@ def judge(verdicts: Sequence[Verdict], buttons: Sequence[str]) -> None:
             v.settle("projectile", "chosen", "attacking", "a projectile appears")
         elif v.group.branches:
             v.settle("start", "shared", "normal", "several moves come only out of it")
-        elif sum(run.hurts for run in v.runs) >= max(2, 0.08 * len(v.runs)) and not v.is_held:
+        elif sum(run.hurts for run in v.runs) >= max(2, len(v.runs) * (0.3 if v.is_held else 0.08)):
             v.settle("attack", "chosen", "attacking", "the opponent loses health during it")
     attacks = _numbers(
         verdicts,

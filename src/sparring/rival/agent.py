@@ -128,7 +128,7 @@ class Rival:
                 else mind.lead > 0
             )
             step = levels.ROUND_STEP * (self.difficulty == "even") * (1 if has_won else -1)
-            handicap = max(0, min(known.handicap + step, levels.CLUMSIEST))
+            handicap = max(levels.KEENEST, min(known.handicap + step, levels.CLUMSIEST))
             known = replace(known, handicap=handicap, rounds=known.rounds + 1)
         self._mind = Mind(known, mind.own, mind.seen, mind.sights, typical_blow=mind.typical_blow)
 
@@ -156,8 +156,9 @@ class Rival:
     def _begin_tactic(self, mind: Mind, kind: Kind, skill: levels.Skill) -> None:
         random = self._random
         pause = self._frames(random.next() % (skill.hesitation + 1))
-        mind.queue = (self.models.guard(mind),) * pause
-        if random.next() % 100 < skill.slips:
+        has_slipped = random.next() % 100 < skill.slips
+        mind.queue = (0 if has_slipped else self.models.guard(mind),) * pause
+        if has_slipped:
             strikes = list(self._senses.strikes)
             mind.tactic = None
             self._perform(mind, strikes[random.next() % len(strikes)])

@@ -8,8 +8,10 @@ CLUMSIEST = 1000
 HANDICAPS = {"easy": 600, "normal": 150, "hard": 0}
 ROUND_STEP = 40
 """`even` adds this to its handicap for a round that it wins, and takes it off for one lost."""
+KEENEST = -500
+"""Where it stops. Below 0 it plays no better, but eases off later when it leads."""
 LEAD_STEP = 60
-"""And within a round, this for each typical blow by which it leads."""
+"""Within a round, `even` adds this for each typical blow by which it leads."""
 
 
 class Skill(NamedTuple):
@@ -18,12 +20,12 @@ class Skill(NamedTuple):
     hesitation: int
     """The longest pause before a tactic."""
     slips: int
-    """The percentage of tactics that go wrong: a wild swing, in place of the first step."""
+    """The percentage of tactics that go wrong: an open pause, and then a wild swing."""
 
 
 def skill_of(handicap: int) -> Skill:
     handicap = max(0, min(handicap, CLUMSIEST))
-    return Skill(10 + handicap // 45, 1 + handicap // 50, handicap**2 // 12_000)
+    return Skill(10 + handicap // 45, 1 + handicap // 50 + handicap**3 // 16_000_000, handicap**2 // 12_000)
 
 
 SLOWEST = skill_of(CLUMSIEST).reaction

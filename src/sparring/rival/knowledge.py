@@ -16,7 +16,7 @@ from sparring.core.container import (
 from sparring.core.files import AnyPath
 from sparring.core.profile import Name
 from sparring.core.program import Frozen
-from sparring.rival.difficulty import CLUMSIEST
+from sparring.rival.difficulty import CLUMSIEST, KEENEST
 from sparring.rival.matrix import MatrixOfSets
 from sparring.rival.ngrams import NgramTree
 from sparring.rival.tactics import MAX_FILE
@@ -45,7 +45,7 @@ class _Header(Frozen):
     tactics: str | None = Field(max_length=MAX_FILE)
     player_attacks: tuple[tuple[tuple[Name, ...], _Points], ...]
     matrices: dict[Model, tuple[tuple[tuple[Name, Name], _Points], ...]]
-    handicap: int = Field(ge=0, le=CLUMSIEST)
+    handicap: int = Field(ge=KEENEST, le=CLUMSIEST)
     rounds: int = Field(ge=0, le=2**53)
 
 

@@ -1,5 +1,7 @@
 """A window, or a picture in memory: a world under a lens, and a flat layer over it."""
 
+import os
+import sys
 from pathlib import Path
 
 from panda3d import core as p3d
@@ -90,7 +92,9 @@ class Display:
 
     def _open_window(self) -> p3d.GraphicsWindow:
         wishes = p3d.WindowProperties(title="Alpha Fighter", size=(WIDTH, HEIGHT))
-        for module in ("pandagl", "p3tinydisplay"):  # the second needs no graphics driver
+        # Panda3D would try the first X display, which over SSH is someone else's screen.
+        has_screen = sys.platform in ("win32", "darwin") or bool(os.environ.get("DISPLAY"))
+        for module in ("pandagl", "p3tinydisplay") * has_screen:  # the second needs no driver
             pipe = p3d.GraphicsPipeSelection.get_global_ptr().make_module_pipe(module)
             if pipe and pipe.is_valid():
                 window = self._open(pipe, wishes, p3d.GraphicsPipe.BF_require_window)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from sparring.export.header import game_header
+from sparring.embedding.header import game_header
 from sparring.ghost.ghost import Ghost
 from sparring.ghost.storage import flat_bytes
 
