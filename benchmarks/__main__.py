@@ -32,6 +32,8 @@ PARTS = {
     "emulator": "emulator.run",
     "c": "c_runtime.run",
     "scale": "scale.run",
+    "growth": "endurance.growth",
+    "soak": "endurance.soak",
 }
 
 

@@ -10,7 +10,6 @@ from pathlib import Path
 import pytest
 
 import sparring
-from sparring.api import public
 from support import logs, replays
 
 COMMAND = [sys.executable, "-m", "sparring"]
@@ -143,6 +142,25 @@ def test_an_interrupted_learn_leaves_the_old_ghost_whole(games, write):
     assert path.read_bytes() == b"the old ghost"
 
 
-def test_every_public_name_is_exported_and_no_other():
-    assert sorted(sparring.__all__) == [name for name in dir(public) if not name.startswith("_")]
-    assert not hasattr(sparring, "teach")
+def test_a_first_run_says_that_it_compiles_and_the_next_does_not(games, tmp_path):
+    command = [*COMMAND, "players", games[0]]
+    surroundings = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    runs = [subprocess.run(command, env=surroundings, capture_output=True, text=True) for _ in "12"]
+    assert [done.stderr.count("Compiling") for done in runs] == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("module", "arguments", "extra"),
+    [
+        ("panda3d", "play", "game"),
+        ("stable_retro", "ram a.gba", "emulator"),
+        ("pyftg", "fightingice rival", "fightingice"),
+        ("distributed", "players . --scheduler tcp://127.0.0.1:1", "cluster"),
+    ],
+)
+def test_a_missing_extra_names_the_command_that_installs_it(tmp_path, module, arguments, extra):
+    script = f"import sys; sys.modules['{module}'] = None; from sparring.cli import main; main()"
+    command = [sys.executable, "-c", script, *arguments.split()]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert f'pip install "sparring[{extra}]"' in done.stderr

@@ -3,6 +3,7 @@
 import io
 import json
 import lzma
+import re
 
 import numpy as np
 import polars as pl
@@ -45,6 +46,12 @@ def by_fighter(row, port):
     }
 
 
+def nested(row):
+    return {"frame": row["frame"], "started": row["started"]} | {
+        p: {n[3:]: v for n, v in row.items() if n.startswith(p)} for p in ("p1", "p2")
+    }
+
+
 VARIANTS = {
     "tabs": CLEAN.replace(",", "\t"),
     "decimal commas": CLEAN.replace(",", ";").replace(".", ","),
@@ -59,12 +66,16 @@ VARIANTS = {
     "repeated header": CLEAN.replace("\n20,", f"\n{HEADER}\n20,"),
     "cut off": CLEAN + "40,1,10",
     "cut in a word": CLEAN + ROWS[-1][:-2],
-    "other spellings": CLEAN.replace("p1_", "Player1 ").replace("p2_", "Player2 ").replace("hp", "Health").replace("state", "ActionID"),
+    "other spellings": re.sub(r"p(\d)_", r"Player\1 ", CLEAN)
+    .replace("hp", "Health")
+    .replace("state", "ActionID"),
     "json lines": "".join(json.dumps(row) + "\n" for row in TABLE.to_dicts()),
-    "nested json": "\n".join(json.dumps({**{n: row[n] for n in ("frame", "started")}, **{p: {n[3:]: v for n, v in row.items() if n.startswith(p)} for p in ("p1", "p2")}}) for row in TABLE.to_dicts()),
+    "nested json": "\n".join(json.dumps(nested(row)) for row in TABLE.to_dicts()),
     "parquet": parquet(),
-    "a row for each fighter": pl.DataFrame([by_fighter(r, p) for r in TABLE.to_dicts() for p in (1, 2)]).write_csv(),
-}  # fmt: skip
+    "a row for each fighter": pl.DataFrame(
+        [by_fighter(r, p) for r in TABLE.to_dicts() for p in (1, 2)]
+    ).write_csv(),
+}
 
 
 @pytest.mark.parametrize("name", VARIANTS)
@@ -209,7 +220,10 @@ class Deaf(sparring.Listener):
 
 def test_footsies_is_drafted_through_a_pattern(run):
     logs = sorted((needs.shared("logs") / "footsies").iterdir())
-    side = r"P{0}_INFO:currentInput\((?P<p{0}_input>\d+)\)position\((?P<p{0}_x>[-\d.]+).*?guardHealth\((?P<p{0}_hp>\d+)\)currentActionID\((?P<p{0}_action>\d+)\).*?"
+    side = (
+        r"P{0}_INFO:currentInput\((?P<p{0}_input>\d+)\)position\((?P<p{0}_x>[-\d.]+).*?"
+        r"guardHealth\((?P<p{0}_hp>\d+)\)currentActionID\((?P<p{0}_action>\d+)\).*?"
+    )
     run(
         "profile",
         *logs[:80],

@@ -54,6 +54,17 @@ def test_each_attack_comes_out_and_hurts(script, action, character):
     assert victim["health"][-1] < 1000
 
 
+@pytest.mark.parametrize("character", ["kite", "anvil"])
+@pytest.mark.parametrize("script", ["5w 5", "5s 5", "6w 5", "2w 5", "2s 5"])
+def test_an_attack_hits_at_every_distance_within_its_reach(script, character):
+    victims = (
+        play(script, apart=apart, frames=30, characters=(character, "kite"))[1]
+        for apart in range(600, 2000, 50)
+    )
+    hits = [victim["health"][-1] < 1000 for victim in victims]
+    assert (hits[0], hits[-1], hits) == (True, False, sorted(hits, reverse=True))
+
+
 @pytest.mark.parametrize(
     ("way", "jump"), [("7", "jump_back"), ("8", "jump_up"), ("9", "jump_forward")]
 )

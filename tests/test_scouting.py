@@ -79,9 +79,10 @@ def test_filters_comparisons_and_anonymity(run, melee, real_fighters, tmp_path):
     def facts(*options):
         return json.loads(run("scout", *games, "--player", "PL#004", "--json", *options).out)
 
-    whole, stage = facts("--base", "none"), facts("--stage", "Dream Land", "--matchup", "falco")
+    whole, stage = facts("--base", "none"), facts("--stage", "Dream Land")
     assert "other players in these recordings" in whole["typical"]
     assert [each["stage"] for each in stage["stages"]] == ["Dream Land"]
+    assert 0 < facts("--matchup", "falco")["games"] < whole["games"]
     split = facts("--against", "2020-08-12", "--anonymous", "-o", "a.html")
     assert split["games"] + split["against"]["games"] == whole["games"]
     assert not re.search(
@@ -105,11 +106,13 @@ def test_in_chromium_a_name_stays_text_and_nothing_overflows_a_phone(write, tmp_
     name = "<script>a</b>"
     folder = [write(f"{seed}<i>.slp", replays.match(seed, name=name)) for seed in range(2)]
     sparring.scout(folder, name, output=tmp_path / "a.html", listener=heard)
-    probe = """<iframe src="a.html" width=360 onload="const d = this.contentDocument; document.title = JSON.stringify(
-        [d.querySelector('h1').textContent, d.scripts.length, d.documentElement.scrollWidth, d.querySelectorAll('svg').length > 0])"></iframe>"""
+    probe = """<iframe src="a.html" width=360 onload="const d = this.contentDocument;
+        document.title = JSON.stringify([d.querySelector('h1').textContent, d.scripts.length,
+        d.documentElement.scrollWidth, d.querySelectorAll('svg').length > 0])"></iframe>"""
     command = [
-        needs.program("chromium"), "--headless", "--disable-gpu", "--disable-quic", "--no-first-run",
+        needs.program("chromium"), "--headless", "--disable-gpu", "--disable-quic",
         "--disable-background-networking", "--disable-component-update", "--disable-sync",
+        "--no-first-run",
         "--allow-file-access-from-files", f"--user-data-dir={tmp_path / 'browser'}",
         *["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0),
         "--dump-dom", write("probe.html", probe).as_uri(),
@@ -126,7 +129,7 @@ def test_likeness_tells_a_player_from_a_stranger(run, matches):
     own, other = (sparring.likeness(matches, name, "p1") for name in ("rushdown", "zoner"))
     assert own.low <= own.score <= own.high
     assert own.score > 80 > 20 > other.score
-    assert "fireball" in run("likeness", "rushdown", "zoner", "--player", "p1").out
+    assert "more walk back" in run("likeness", "rushdown", "zoner", "--player", "p1").out
 
 
 def test_identify_names_the_owner_or_nobody(run, rushdown):

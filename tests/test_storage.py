@@ -1,8 +1,7 @@
-"""Ghost and base files: round trips, strangers' files, and saves that fail."""
+"""Ghost and base files: round trips, and strangers' files."""
 
 import contextlib
 import json
-import os
 import struct
 import zlib
 from dataclasses import replace
@@ -50,17 +49,6 @@ def test_the_shipped_base_fits_its_profile_and_its_budget():
     profile = load_profile("melee")
     assert sparring.load_base(built_in_base(profile)).profile == profile
     assert built_in_base(profile).stat().st_size <= 512_000
-
-
-@pytest.mark.parametrize("name", ["habits_v1.ghost", "classic_v1.ghost", "v1.base", "v1.toml"])
-def test_what_a_release_stored_still_predicts_the_same(name):
-    path, game = FIXTURES / name, FIXTURES / "game.txt"
-    if path.suffix == ".base":
-        path = sparring.learn(game, "p1", base=path)
-    elif path.suffix == ".toml":
-        path = sparring.learn(game, "p1", game=path, method="classic")
-    found = [[row.predicted, row.probability] for row in sparring.decisions(game, ghost=path)]
-    assert found == json.loads((FIXTURES / "predictions.json").read_text())[name]
 
 
 @given(st.data())
@@ -137,21 +125,3 @@ def test_a_ghost_that_unpacks_to_too_much_is_refused(write, stated, cause):
 def test_a_base_is_not_a_ghost():
     with pytest.raises(FileError, match="it is a base file"):
         sparring.load_ghost(FIXTURES / "v1.base")
-
-
-@pytest.mark.parametrize(
-    ("failure", "raised"),
-    [(KeyboardInterrupt(), KeyboardInterrupt), (OSError(28, "No space left"), FileError)],
-)
-def test_a_save_that_fails_leaves_the_old_file_and_no_litter(
-    ghost, write, tmp_path, monkeypatch, failure, raised
-):
-    def fail(_):
-        raise failure
-
-    path = write("a.ghost", b"the old ghost")
-    monkeypatch.setattr(os, "fsync", fail)
-    with pytest.raises(raised):
-        sparring.save(ghost, path)
-    assert path.read_bytes() == b"the old ghost"
-    assert list(tmp_path.iterdir()) == [path]

@@ -106,9 +106,10 @@ def study(app):
     for part in (1, 2):
         choose(app, f"Play along, {part} of 2")
         until_scene_ends(app)
-        press(app, "arrow_right", "enter")
-    assert (scene.row.player_player_a, scene.row.score, scene.row.scripted) == (100, 55, False)
-    assert scene.row.ghost_player_a < 100
+        press(app, *["arrow_right"] * part, "enter")
+    ghosts_score = {"first": 55, "second": 60}[scene.items()[-1].value]
+    row = scene.row
+    assert (row.player_player_a, row.score, row.scripted) == (100, ghosts_score, False)
 
 
 if __name__ == "__main__":

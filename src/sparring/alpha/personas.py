@@ -163,7 +163,7 @@ class Persona:
             distance, reach = self._distance(own) - misjudged, reaches(own["character"])
             options = {
                 name: n for name, n in weights.items() if reach.get(name, WALL * 2) >= distance
-            }
+            } or {"none": 1}
         option = list(options)[self._random.choose(list(options.values()))]
         if option == "none":
             return

@@ -1,5 +1,6 @@
 """Shows what long work says: as a bar on a terminal, and as a line now and then in a log."""
 
+import logging
 import sys
 import time
 from typing import TYPE_CHECKING, Self
@@ -13,6 +14,12 @@ if TYPE_CHECKING:
 
 _SECONDS_BEFORE_BAR = 0.3
 _SECONDS_BETWEEN_LINES = 3.0
+_LOG = logging.getLogger("sparring")
+
+
+class _Saying(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        say(record.getMessage())
 
 
 class Console(Listener):
@@ -20,11 +27,15 @@ class Console(Listener):
         self._has_bar = bar and sys.stderr.isatty()
         self._bar: Progress | None = None
         self._last_shown = time.monotonic()
+        self._handler = _Saying()
 
     def __enter__(self) -> Self:
+        _LOG.setLevel(logging.INFO)
+        _LOG.addHandler(self._handler)
         return self
 
     def __exit__(self, *_: object) -> None:
+        _LOG.removeHandler(self._handler)
         self._clear()
 
     def note(self, message: str) -> None:

@@ -1,5 +1,6 @@
 """The one way that hot loops are compiled, and the array types that they pass around."""
 
+import logging
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -8,7 +9,7 @@ from typing import Any, TypeAlias, TypeVar, cast
 import numba
 import numpy as np
 from llvmlite import ir
-from numba.core import cgutils
+from numba.core import cgutils, event
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
@@ -17,6 +18,28 @@ Flags: TypeAlias = NDArray[np.bool_]
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Result = TypeVar("Result")
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class _Notice(event.Listener):  # type: ignore[misc]
+    """Says once why a first run is slow. Numba sends no event for what it finds on disk."""
+
+    def __init__(self) -> None:
+        self.dispatchers: set[object] = set()
+        self._is_given = False
+
+    def on_start(self, compiling: Any) -> None:
+        if not self._is_given and compiling.data["dispatcher"] in self.dispatchers:
+            self._is_given = True
+            logging.getLogger("sparring").info(
+                "Compiling for this machine, which can take a minute. Later runs reuse the result."
+            )
+
+    def on_end(self, compiling: Any) -> None:
+        pass
+
+
+_NOTICE = _Notice()
+event.register("numba:compile", _NOTICE)
 
 
 def compiled(function: Function) -> Function:
@@ -28,6 +51,7 @@ def compiled(function: Function) -> Function:
     if dispatcher is not function:  # NUMBA_DISABLE_JIT leaves it as it was
         with suppress(RuntimeError):  # no folder is writable, so each run compiles for itself
             dispatcher.enable_caching()
+        _NOTICE.dispatchers.add(dispatcher)
     return cast(Function, dispatcher)
 
 

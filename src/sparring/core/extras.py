@@ -14,7 +14,7 @@ def needing(extra: str) -> Iterator[None]:
     except ModuleNotFoundError as error:
         raise SparringError(
             f"this needs the {extra} extra, as {error.name} is missing. "
-            f'In Sparring\'s checkout, run: pip install ".[{extra}]"'
+            f'Run: python -m pip install "sparring[{extra}]"'
         ) from error
     except ImportError as error:
         raise SparringError(

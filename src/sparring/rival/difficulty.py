@@ -25,7 +25,9 @@ class Skill(NamedTuple):
 
 def skill_of(handicap: int) -> Skill:
     handicap = max(0, min(handicap, CLUMSIEST))
-    return Skill(10 + handicap // 45, 1 + handicap // 50 + handicap**3 // 16_000_000, handicap**2 // 12_000)
+    return Skill(
+        10 + handicap // 45, 1 + handicap // 50 + handicap**3 // 16_000_000, handicap**2 // 12_000
+    )
 
 
 SLOWEST = skill_of(CLUMSIEST).reaction

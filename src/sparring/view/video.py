@@ -1,5 +1,6 @@
 """A match as a GIF or an MP4, drawn with no screen."""
 
+import io
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
@@ -82,9 +83,11 @@ def _write_gif(file: BinaryIO, pictures: Iterator[Image.Image]) -> None:
 def _write_mp4(file: BinaryIO, pictures: Iterator[Image.Image], size: tuple[int, int]) -> None:
     import av  # slow to load, and only this needs it
 
-    with av.open(file, "w", format="mp4") as video:
+    encoded = io.BytesIO()  # the library turns a failed write into an error of its own
+    with av.open(encoded, "w", format="mp4") as video:
         stream = video.add_stream("h264", TICKS_A_SECOND // _MP4_TICKS)
         stream.width, stream.height, stream.pix_fmt = *size, "yuv420p"
         for picture in pictures:
             video.mux(stream.encode(av.VideoFrame.from_ndarray(np.asarray(picture), "rgb24")))
         video.mux(stream.encode())
+    file.write(encoded.getbuffer())

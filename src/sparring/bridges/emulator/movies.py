@@ -2,6 +2,7 @@
 
 import tempfile
 import zipfile
+import zlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -26,6 +27,8 @@ def write_movie(
                     movie.set_key(button, bool(held >> button & 1), pad)
             movie.step()
         movie.close()
+        if not zipfile.is_zipfile(draft):  # the library does not say when a write fails
+            raise FileError(path, "cannot be written", "the folder for temporary files is full")
         with replacing(path) as file:
             file.write(draft.read_bytes())
 
@@ -41,7 +44,7 @@ def play_movie(console: Console, path: AnyPath) -> Iterator[list[int]]:
         movie = retro.Movie(str(path))
     except OSError as error:
         raise unreadable(path, error) from error
-    except (zipfile.BadZipFile, RuntimeError) as error:
+    except (zipfile.BadZipFile, zlib.error, RuntimeError, ValueError, EOFError) as error:
         raise FileError(path, "not a movie", str(error)) from error
     if state := movie.get_state():
         console.restore(state, path)

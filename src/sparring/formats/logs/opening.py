@@ -153,9 +153,7 @@ def _separated(content: bytes, file: str, given_header: Sequence[str]) -> Sheet:
     _check_size(file, content.count(b"\n"), width)
     warnings, end = [], content.rfind(b"\n") + 1
     last = _cells(content[end:].decode(errors="replace"), separator)
-    if any(last) and (
-        len(last) < width or _is_cut(last[-1], rows[skipped:-1][:50], content[end:])
-    ):
+    if any(last) and (len(last) < width or _is_cut(last[-1], rows[skipped:-1][:50], content[end:])):
         content, warnings = content[:end], ["its last line is cut off, and is left out"]
     read = partial(
         pl.read_csv,

@@ -40,7 +40,7 @@ def build_stage(world: p3d.NodePath) -> None:
     gate.set_pos(0, 12, -0.9)
     gate.set_color_scale(1, 0.9, 0.95, 1)
     for side in (-1, 1):
-        _drum_tower(props, side * (_EDGE + 0.55))
+        _drum_tower(props, side * (_EDGE + 1))
         for x, y in ((3.1, _BACK + 0.5), (6.4, _BACK + 0.5)):
             _lantern(props, glows, side * x, y)
         for x, y, height in ((6.2, 8, 2.3), (9.5, 9, 3), (13, 12, 2.6)):
@@ -132,7 +132,7 @@ def _railing(mesh: Mesh) -> None:
         for post in range(2, 15):
             mesh.box((side * post, _BACK, 0.36), (0.11, 0.11, 0.72), _VERMILION)
             mesh.ball((side * post, _BACK, 0.77), 0.07, colour("e8b64c"))
-    mesh.box((0, _BACK + 0.1, 0.03), (28, 0.25, 0.1), _TIMBER)
+    mesh.box((0, _BACK + 0.1, 0.03), (28, 0.25, 0.1), colour("a8645a"))
 
 
 def _gate() -> Mesh:

@@ -66,9 +66,9 @@ class Replay(Scene):
         for side, fighter in enumerate(self._frame.fighters.values() if self.is_paused else ()):
             doing = Action(fighter["state"]).name.lower().replace("_", " ")
             words = f"{doing}, frame {fighter['state_frame'] + 1}"
-            canvas.text(
-                words, WIDTH - 58 if side else 58, 140, 18, WHITE, "right" if side else "left"
-            )
+            x = WIDTH - 302 if side else 62
+            canvas.box(x, 106, 240, 26, SHADE)
+            canvas.text(words, x + 10, 124, 16, WHITE)
 
     def leave(self) -> None:
         self.app.arena.shows_volumes = False

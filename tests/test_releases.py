@@ -1,0 +1,89 @@
+"""The two promises: released programs keep working, and released files keep opening.
+
+Files in `fixtures` are never rewritten. A new call, option or format version adds to them.
+"""
+
+import inspect
+import json
+import pkgutil
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+import sparring
+from sparring.api import public
+from support import interface, needs
+
+FIXTURES = Path(__file__).with_name("fixtures")
+
+
+def expected(file):
+    return json.loads((FIXTURES / file).read_text(encoding="utf-8"))
+
+
+def test_every_public_name_is_exported_and_no_other():
+    assert sorted(sparring.__all__) == [name for name in dir(public) if not name.startswith("_")]
+    assert not hasattr(sparring, "teach")
+
+
+def test_no_package_hides_a_public_name():
+    packages = {module.name for module in pkgutil.iter_modules(sparring.__path__)}
+    assert not packages & set(sparring.__all__)
+    assert not any(inspect.ismodule(getattr(sparring, name)) for name in sparring.__all__)
+
+
+def test_the_calls_and_commands_are_those_that_are_pinned():
+    pinned = set((FIXTURES / "interface.txt").read_text(encoding="utf-8").splitlines())
+    assert not pinned - set(interface.lines()), "these are released, and must keep working"
+    assert not set(interface.lines()) - pinned, "add these to interface.txt"
+
+
+@pytest.mark.parametrize("name", expected("predictions.json"))
+def test_a_stored_model_predicts_the_same(name):
+    path, game = FIXTURES / name, FIXTURES / "game.txt"
+    if path.suffix == ".base":
+        path = sparring.learn(game, "p1", base=path)
+    elif path.suffix == ".toml":
+        path = sparring.learn(game, "p1", game=path, method="classic")
+    found = [[row.predicted, row.probability] for row in sparring.decisions(game, ghost=path)]
+    assert found == expected("predictions.json")[name]
+
+
+def presses(name):
+    """As the stored match's frames go by, so that a change to the rules does not matter."""
+    agent, match = sparring.agent(FIXTURES / name), sparring.read(FIXTURES / "v1.match")
+    agent.reset(1)
+    return bytes(agent.act(replace(match.frame(row), port=1)) for row in range(1500)).hex()
+
+
+@pytest.mark.parametrize("name", expected("presses.json"))
+def test_a_stored_agent_presses_the_same(name):
+    assert presses(name) == expected("presses.json")[name]
+
+
+def test_a_stored_match_opens_whole():
+    match = sparring.read(FIXTURES / "v1.match")
+    found = {
+        "facts": [match.game, match.seed, match.winner, len(match), match.fingerprint],
+        "names": [[fighter.name, fighter.character] for fighter in match.fighters],
+        "sums": [
+            {name: int(column.sum()) for name, column in {**f.columns, **f.inputs}.items()}
+            for f in match.fighters
+        ],
+    }
+    assert found == expected("match.json")
+
+
+def test_stored_study_rows_add_up_the_same():
+    (table,) = sparring.study_table(FIXTURES / "study_v1.csv")
+    assert table == expected("study.json")
+
+
+def test_stored_settings_are_kept():
+    needs.module("panda3d")
+    from sparring.view.settings import load_settings
+
+    kept = load_settings(FIXTURES / "settings_v1.json")
+    assert (kept.difficulty, kept.learning, kept.sound, kept.music) == ("even", False, 3, 0)
+    assert (kept.people[0].name, kept.people[0].keys["weak"]) == ("Zoë", "u")
