@@ -12,6 +12,7 @@ _JUMP_SPEED = 120
 _CANCEL_WINDOW = 7
 _THREAT_RANGE = 1900
 _THROW_PROOF = 7
+_UNTIL_LANDING = 99
 _CLEARANCE = 850
 """A fighter this far above the other passes over them."""
 
@@ -43,6 +44,16 @@ def is_threatened(fighter: Record, rival: Record, rivals_move: Record) -> bool:
     if is_coming and abs(rival.x - fighter.x) < _THREAT_RANGE:
         return True
     return bool(rival.projectiles and abs(rival.projectile_x - fighter.x) < _THREAT_RANGE // 2)
+
+
+@inlined
+def busy_for(fighter: Record, move: Record) -> int:
+    if fighter.state <= Action.GUARD_LOW:
+        return 0
+    if is_airborne(fighter):
+        return _UNTIL_LANDING
+    is_stunned = is_blocking(fighter) or is_reeling(fighter) or fighter.state == Action.DIZZY
+    return int(max(fighter.stun if is_stunned else move.frames - fighter.state_frame, 1))
 
 
 @compiled

@@ -55,6 +55,9 @@ def tick(
         _resolve_attacks(fighters, moves, poses, capsules)
         _resolve_projectiles(fighters, moves, poses, capsules)
     _referee(match, fighters, traits)
+    for side in range(2):
+        fighter = fighters[side]
+        fighter.busy_for = actions.busy_for(fighter, moves[fighter.character, fighter.state])
 
 
 @compiled

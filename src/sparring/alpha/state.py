@@ -90,6 +90,7 @@ def record_type(*names: str) -> np.dtype[Any]:
 SEEN = (
     "state", "x", "y", "facing", "health", "character",
     "state_frame",
+    "busy_for",  # ticks left of the action, hit-stop aside: 0 when free, and 99 in the air
     "contact",  # what the attack under way has done
     "hitstop",
     "dizziness",
