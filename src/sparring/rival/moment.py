@@ -46,6 +46,18 @@ class RivalMoment:
     def is_jumped_at(self) -> bool:
         return not self._mind.seen.y or self._mind.distance < self._senses.ranges[1]
 
+    @property
+    def is_exposed(self) -> bool:
+        mind, senses = self._mind, self._senses
+        is_opening = mind.frame - mind.attacked_at < senses.profile.frame_rate // 3
+        if mind.own.y or is_opening or mind.seen.move.kind == "forced":
+            return False
+        foreseen = senses.attacks.get(self._models.expected(mind))
+        if not (foreseen and foreseen.attack and foreseen.attack.height):
+            return False  # waiting is no answer to a throw or a projectile
+        reach = foreseen.attack.reach or senses.ranges[1]
+        return 10 * mind.distance < 13 * reach and self._models.is_wary(mind)
+
     def guard(self) -> int:
         return self._models.guard(self._mind)
 

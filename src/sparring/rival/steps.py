@@ -11,6 +11,8 @@ from sparring.core.text import fold_words
 
 _LONGEST_WALK = 1.5
 """Seconds, after which the tactic goes on from where it has got to."""
+_LONGEST_CAUTION = 0.6
+"""Seconds for which a step waits for a foreseen attack."""
 
 
 class Moment(Protocol):
@@ -42,6 +44,10 @@ class Moment(Protocol):
     @property
     def is_jumped_at(self) -> bool:
         """Whether the player is coming down within reach."""
+
+    @property
+    def is_exposed(self) -> bool:
+        """Whether it is within reach of an attack that it foresees, and that is still to come."""
 
     def guard(self) -> int:
         """The input that guards the attack which the player attack model expects."""
@@ -75,8 +81,12 @@ def register_step(name: str, function: StepFunction) -> None:
     STEPS[fold_words(name)] = StepKind(name, function, inspect.signature(function))
 
 
+def _waits_it_out(now: Moment) -> bool:
+    return now.seconds < _LONGEST_CAUTION and now.is_exposed
+
+
 def _attack(now: Moment) -> Order:
-    return now.attack() if now.is_ready else now.guard()
+    return now.attack() if now.is_ready and not _waits_it_out(now) else now.guard()
 
 
 def _block(now: Moment, seconds: float) -> Order:
@@ -84,7 +94,9 @@ def _block(now: Moment, seconds: float) -> Order:
 
 
 def _move_within_range(now: Moment, band: int) -> Order:
-    return FORWARD if now.band > band and now.seconds < _LONGEST_WALK else None
+    if now.band <= band or now.seconds >= _LONGEST_WALK:
+        return None
+    return now.guard() if _waits_it_out(now) else FORWARD
 
 
 def _move_out_of_range(now: Moment, band: int) -> Order:
@@ -100,7 +112,7 @@ def _crouch(now: Moment, seconds: float) -> Order:
 
 
 def _do(now: Moment, move: str) -> Order:
-    return move if now.is_ready else now.guard()
+    return move if now.is_ready and not _waits_it_out(now) else now.guard()
 
 
 def _cancel(now: Moment, move: str) -> Order:
