@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from hypothesis import settings
 
 import sparring
 from sparring.agents.library import LibraryAgent, aligned, c_frames
@@ -233,11 +234,12 @@ def test_a_shared_library_is_an_agent(kit, rushdown, run, write):
 def test_damaged_files_do_no_harm_under_the_sanitizers(kit):
     flags = ["-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
     subprocess.run(["cc", *flags, "-I", kit, SUPPORT / "fuzz.c", "-o", kit / "fuzz"], check=True)
+    rounds = 10 * settings().max_examples
     done = subprocess.run(
-        [kit / "fuzz", kit / "ghost.flat", "600", "1"], capture_output=True, text=True
+        [kit / "fuzz", kit / "ghost.flat", str(rounds), "1"], capture_output=True, text=True
     )
     assert done.returncode == 0, done.stderr
-    assert 20 < int(done.stdout) < 580
+    assert 0.03 < int(done.stdout) / rounds < 0.97, "some open, and some are refused"
 
 
 def test_after_a_patch_moves_are_matched_by_name(rushdown, write, tmp_path, heard):

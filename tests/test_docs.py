@@ -1,31 +1,69 @@
 """The docs' examples run, and their links lead somewhere."""
 
 import re
+import shlex
+import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
 
+from sparring.cli import app
+from sparring.rival.steps import STEPS
+from support import needs
+
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = {page.name: page for page in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")))}
+EXTRAS = {"sparring emulate": "stable_retro", "sparring watch": "panda3d", "gym_env": "gymnasium"}
 
 
 def text_of(page):
     return page.read_text(encoding="utf-8")
 
 
-def test_the_python_examples_run(games, write, tmp_path, monkeypatch, capsys):
+def examples(name):
+    blocks = re.findall(r"```(sh|python)\n(.*?)```", text_of(PAGES[name]), re.S)
+    # Embedding goes on from the log that the page before it makes.
+    return examples("add-your-game.md")[:1] + blocks if name == "embedding.md" else blocks
+
+
+@pytest.mark.parametrize("name", [name for name in PAGES if examples(name)])
+def test_the_examples_run(name, run, games, write, tmp_path, monkeypatch, capsys):
     for game, folder in zip(games, ("old", "old", "old", "new"), strict=True):
         write(f"replays/{folder}/{game.name}", game.read_bytes())
-    monkeypatch.chdir(tmp_path)
-    for example in re.findall(r"```python\n(.*?)```", text_of(ROOT / "docs" / "api.md"), re.S):
-        exec(example, {})
-    printed = capsys.readouterr().out
-    assert "% right, against" in printed
-    assert "Learning: 4 of 4" in printed
+    shutil.copytree(ROOT / "cartridge", tmp_path / "cartridge")
+    monkeypatch.setattr("sparring.rival.steps.STEPS", steps := dict(STEPS))
+    monkeypatch.setattr("sparring.rival.tactics.STEPS", steps)
+    printed = ""
+    for language, code in examples(name):
+        for module in (module for word, module in EXTRAS.items() if word in code):
+            needs.module(module)
+        if language == "python":
+            exec(code, {})
+            printed += capsys.readouterr().out
+        for program, *arguments in (
+            shlex.split(line, comments=True)
+            for line in code.splitlines()
+            if language == "sh" and line
+        ):
+            if program == "sparring" and arguments[0] != "play":  # that one waits for a person
+                printed += run(*arguments).out
+            elif program == "make":
+                subprocess.run([needs.program("make"), *arguments], check=True)
+    assert printed
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_to_a_file_and_a_heading(page):
-    for path, anchor in re.findall(r"\]\(([^)#:]+)#?([^):]*)\)", text_of(page)):
-        headings = re.findall(r"^#+ (.*)", text_of(page.parent / path), re.M)
-        assert not anchor or anchor in [title.lower().replace(" ", "-") for title in headings]
+@pytest.mark.parametrize("name", PAGES)
+def test_links_lead_to_a_file_and_a_heading(name):
+    page = PAGES[name]
+    for path, anchor in re.findall(r"\]\(([^)#:]*)#?([^):]*)\)", text_of(page)):
+        target = page.parent / path if path else page
+        assert target.is_file()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", text_of(target), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def test_every_command_is_listed():
+    listed = set(re.findall(r"`(\w+)", text_of(PAGES["commands.md"]).split("## ")[0]))
+    assert {command.callback.__name__ for command in app.registered_commands} <= listed

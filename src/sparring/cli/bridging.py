@@ -71,12 +71,11 @@ def ram(
         for c in found
     )
     show_table([("Field", "Address", "Width", "Order", "Values seen"), *rows], "<<><<")
-    show(
-        "",
-        "The other fighter's fields usually lie as far from these as the two healths are apart."
-        if found
-        else "Nothing fits. Is a fight on?",
-    )
+    show("")
+    if found:
+        show("The other fighter's fields usually lie at one fixed offset from these.")
+    if lacking := sorted({"state", "x", "y", "health"} - {c.field for c in found}):
+        show(f"Nothing fits {', '.join(lacking)}. Begin in a fight, while no attack is coming.")
 
 
 def fightingice(

@@ -97,9 +97,9 @@ class Arena:
         spread = tan(radians(FIELD_OF_VIEW / 2))
         half = abs(first["x"] - second["x"]) / 2000 + _MARGIN
         height = max(first["y"], second["y"]) / 1000
-        distance = max(_NEAREST + 0.7 * height, half / spread / (1 - self.aside))
+        distance = max(_NEAREST + 1.5 * height, half / spread / (1 - self.aside))
         middle = (first["x"] + second["x"]) / 2000 - self.aside * distance * spread
-        self._focus += (Vec3(middle, -distance, 0.45 * height) - self._focus) * 0.14
+        self._focus += (Vec3(middle, -distance, 0.33 * height) - self._focus) * 0.14
         self._shake *= -0.8 if self._shake > 0 else -1
         x, y, z = self._focus + Vec3(0, 0, self._shake)
         self._camera.set_pos(x, y, z + 1.1 - 0.075 * y)

@@ -29,11 +29,12 @@ def build_stage(world: p3d.NodePath) -> None:
     _light(world)
     random = Random(7)
     # Each is drawn whole before the next, and shadows come between the deck and the rest.
-    for order, mesh in enumerate((_sky(random), _deck(random))):
-        node = sprite(mesh, world)
-        node.set_bin("background", order)
-        node.set_attrib(p3d.DepthTestAttrib.make(p3d.RenderAttrib.M_always))
-        node.set_depth_write(True)
+    sky, deck = sprite(_sky(random), world), sprite(_deck(random), world)
+    sky.set_bin("background", 0)
+    sky.set_depth_test(False)
+    deck.set_bin("background", 1)
+    deck.set_attrib(p3d.DepthTestAttrib.make(p3d.RenderAttrib.M_always))
+    deck.set_depth_write(True)
     props, glows = Mesh(), Mesh()
     _railing(props)
     gate = _gate().attach(world)
@@ -104,18 +105,21 @@ def _sky(random: Random) -> Mesh:
 def _deck(random: Random) -> Mesh:
     mesh = Mesh()
 
-    def board(left: float, right: float, near: float, far: float, shade: Colour) -> None:
-        corners = [(left, near, 0), (right, near, 0), (right, far, 0), (left, far, 0)]
+    def board(
+        left: float, right: float, near: float, far: float, shade: Colour, z: float = 0.012
+    ) -> None:
+        """The software renderer always tests depth, so each layer has a height of its own."""
+        corners = [(left, near, z), (right, near, z), (right, far, z), (left, far, z)]
         dusk = colour("4b2d47")
         shades = [mixed(shade, dusk, min(abs(x) / 16 + abs(y) / 9, 0.8)) for x, y, _ in corners]
         mesh.fan(corners, shades)
 
-    board(-14, 14, -9, _BACK, colour("5a3431"))
+    board(-14, 14, -9, _BACK, colour("5a3431"), -0.05)
     for column in range(-28, 28):
         joints = [-9, -4 + random.random(), random.uniform(-2, -1), random.uniform(1, 2), _BACK]
         for near, far in pairwise(joints):
             wood = mixed(colour("c98a55"), colour("ad6f48"), random.random())
-            board(column / 2 + 0.008, column / 2 + 0.492, near + 0.02, far, wood)
+            board(column / 2 + 0.008, column / 2 + 0.492, near + 0.02, far, wood, 0)
     paint = colour("fff0d0", 0.55)
     for x in (-_EDGE, _EDGE):
         board(x - 0.04, x + 0.04, -1.3, 1.3, paint)
