@@ -92,6 +92,13 @@ def test_a_log_as_people_save_it_reads_like_a_clean_one(write, heard, name):
     assert bool(heard.warnings) == name.startswith("cut")
 
 
+def test_nan_in_json_lines_is_a_missing_value(write):
+    rows = TABLE.to_dicts()
+    rows[6]["p1_x"] = float("nan")
+    recording = sparring.read(write("a.jsonl", "".join(json.dumps(row) + "\n" for row in rows)))
+    assert np.isnan(recording.fighter(1).columns["x"][:3]).tolist() == [False, True, False]
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [

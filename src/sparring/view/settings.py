@@ -41,7 +41,7 @@ class Seat(_Checked):
 
 
 class Settings(_Checked):
-    format: int = 1
+    format: int = Field(1, ge=1, le=1)
     people: tuple[Seat, Seat] = Field(default_factory=lambda: (Seat.default(0), Seat.default(1)))
     learning: bool = True
     difficulty: Literal["easy", "normal", "hard", "even"] = "normal"
@@ -51,7 +51,8 @@ class Settings(_Checked):
     @model_validator(mode="before")
     @classmethod
     def _is_not_newer(cls, data: object) -> object:
-        if isinstance(data, dict) and data.get("format", 1) != 1:
+        version = data.get("format") if isinstance(data, dict) else None
+        if isinstance(version, int) and version > 1:
             raise ValueError("it was made by a newer Sparring")
         return data
 

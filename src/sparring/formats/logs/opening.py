@@ -105,7 +105,9 @@ def _json_lines(content: bytes, file: str) -> Sheet:
             file, "bad log", f"{excerpt(text)} has over 100 objects and lists", f"line {number}"
         )
     try:
-        data = lines["text"].str.join("\n").item().encode()
+        # Python's json writes NaN, which is not JSON.
+        known = lines["text"].str.replace_all(r"([:,\[]\s*)(?:NaN|-?Infinity)\b", "${1}null")
+        data = known.str.join("\n").item().encode()
         schema = pl.scan_ndjson(data, infer_schema_length=None).collect_schema()
         _check_size(file, len(lines), len(schema))
         cells = pl.read_ndjson(data, schema=schema)
