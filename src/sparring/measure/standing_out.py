@@ -33,10 +33,12 @@ class Counts:
     @classmethod
     def of_game(cls, within: Flags, moves: Ints, typical: Floats) -> Self:
         """`within` and `typical` have a row for each decision."""
-        weights = within.T.astype(float)
-        used = weights @ np.eye(typical.shape[1])[moves]
+        decisions, situations = np.nonzero(within)
+        used, expected = np.zeros((2, within.shape[1], typical.shape[1]))
+        np.add.at(used, (situations, moves[decisions]), 1)
+        np.add.at(expected, situations, typical[decisions])
         chances = used.sum(axis=1, keepdims=True)
-        return cls(used, weights @ typical, used**2 / np.maximum(chances, 1), np.sign(chances))
+        return cls(used, expected, used**2 / np.maximum(chances, 1), np.sign(chances))
 
     def __add__(self, other: "Counts") -> "Counts":
         return Counts(

@@ -11,7 +11,7 @@ from sparring.core.recording import Recording
 from sparring.situations.features import feature_tables, situations_at
 from sparring.situations.intents import Intents, find_intents
 from sparring.situations.scanner import find_decisions, move_tables, moves_by_row
-from sparring.situations.view import facings, fighter_view, player_view
+from sparring.situations.view import facings, fighter_view, player_view, state_view
 
 
 class Observer:
@@ -24,28 +24,27 @@ class Observer:
 
     def decisions(self, recording: Recording, port: int) -> Decisions:
         view = fighter_view(self.profile, recording, port)
-        rows, moves = self._decided(recording, view)
+        rows, moves = self._decided(recording, view[1], view[2])
         situations = situations_at(self._features, self._moves, view, rows - 1)
         return Decisions(recording.frames[rows], situations, moves)
 
     def decision_rows(self, recording: Recording, port: int) -> tuple[Ints, Ints]:
         """The row and the move of each decision."""
-        return self._decided(recording, fighter_view(self.profile, recording, port))
+        return self._decided(recording, *state_view(self.profile, recording, port))
 
-    def _decided(self, recording: Recording, view: Ints) -> tuple[Ints, Ints]:
-        rows, moves = find_decisions(self._moves, view[1], view[2])
+    def _decided(self, recording: Recording, states: Ints, characters: Ints) -> tuple[Ints, Ints]:
+        rows, moves = find_decisions(self._moves, states, characters)
         # What is under way as a round begins has no frame before it, and so no situation.
         kept = (
             (rows > 0)
-            & (view[1, rows - 1] != MISSING)
+            & (states[rows - 1] != MISSING)
             & (recording.frames[rows] >= self.profile.first_frame)
         )
         return rows[kept], moves[kept]
 
     def moves(self, recording: Recording, port: int) -> Ints:
         """The index of the move that is showing on each row."""
-        view = fighter_view(self.profile, recording, port)
-        return self.moves_of(view[1], view[2])
+        return self.moves_of(*state_view(self.profile, recording, port))
 
     def moves_of(self, states: Ints, characters: Ints) -> Ints:
         return moves_by_row(self._moves, states, characters)

@@ -34,6 +34,13 @@ def fighter_view(profile: Profile, recording: Recording, port: int) -> Ints:
     return view
 
 
+def state_view(profile: Profile, recording: Recording, port: int) -> Ints:
+    """Just the fighter's own state and character, which are all that the scanner reads."""
+    own, view = recording.fighter(port), np.full((2, len(recording)), MISSING, np.int32)
+    _fill(view, profile, own.columns, own.present)
+    return view
+
+
 def player_view(view: Ints, profile: Profile, pads: Ints) -> Ints:
     """A fighter's view as the one who holds these pads has it."""
     assert profile.play is not None
@@ -95,7 +102,7 @@ def _opponents(recording: Recording, own: Fighter) -> list[tuple[Fighter, NDArra
 
 
 def _fill(fields: Ints, profile: Profile, columns: Columns, where: NDArray[np.bool_]) -> None:
-    for field, (name, unit) in zip(fields, profile.fields, strict=True):
+    for field, (name, unit) in zip(fields, profile.fields, strict=False):
         if name in columns:
             _scale(columns[name], profile.resolution if unit == "amount" else 1, where, field)
 
