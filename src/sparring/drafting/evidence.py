@@ -24,8 +24,6 @@ class Run(NamedTuple):
     after: int
     foes: int
     """What the opponent was doing as it began."""
-    foe_answers: tuple[int, ...]
-    """What they began while it lasted."""
     is_mutual: bool
     is_shot_at: bool
     begins_hurt: bool
@@ -85,14 +83,12 @@ def _runs(
         if track[start] < 0:
             continue
         earlier, way = max(start - 1, 0), 1 if foe_x[start] >= x[start] else -1
-        during = theirs[start:end]
         inputs = () if pads is None else pads[max(start - _LEAD_IN, 0) : start + 1].tolist()
         run = Run(
             length=end - start,
             before=int(track[earlier]) if start else -1,
             after=int(track[end]) if end < len(track) else -1,
             foes=int(theirs[earlier]),
-            foe_answers=tuple(during[1:][np.diff(during) != 0].tolist()),
             is_mutual=bool(theirs[start] == track[start] != theirs[earlier]),
             is_shot_at=bool(foe_shots[earlier]),
             begins_hurt=bool(hurt[earlier : start + 2].any()),

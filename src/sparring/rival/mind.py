@@ -32,7 +32,6 @@ class Mind:
     seen_frame: int = 0
     distance: int = 0
     is_falling: bool = False
-    player_is_falling: bool = False
     shot_is_coming: bool = False
     was_fighting: bool = False
 

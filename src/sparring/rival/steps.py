@@ -43,7 +43,7 @@ class Moment(Protocol):
 
     @property
     def is_jumped_at(self) -> bool:
-        """Whether the player is coming down within reach."""
+        """Whether a player who jumped is within reach, or has landed."""
 
     @property
     def is_exposed(self) -> bool:

@@ -49,7 +49,6 @@ def look(mind: Mind, reaction: int) -> Iterator[Event]:
     before = mind.seen
     mind.seen_frame = max(mind.seen_frame, mind.frame - reaction)
     seen = mind.seen = mind.sights[max(len(mind.sights) - 1 - mind.frame + mind.seen_frame, 0)]
-    mind.player_is_falling = seen.y < before.y
     # It expects a player who was moving to have moved on.
     mind.distance = abs(seen.x + (seen.x - before.x) * reaction // 2 - mind.own.x)
     is_between = seen.shot is not None and (seen.shot - mind.own.x) * (seen.x - mind.own.x) > 0

@@ -41,7 +41,7 @@ class Seat(_Checked):
 
 
 class Settings(_Checked):
-    format: int = Field(1, ge=1, le=1)
+    format: int = Field(default=1, ge=1, le=1)
     people: tuple[Seat, Seat] = Field(default_factory=lambda: (Seat.default(0), Seat.default(1)))
     learning: bool = True
     difficulty: Literal["easy", "normal", "hard", "even"] = "normal"
