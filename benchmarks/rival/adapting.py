@@ -14,7 +14,7 @@ from sparring.ghost.learning import make_lesson, teach
 from sparring.situations.observer import Observer
 
 SEEDS = 30
-TUNED_ON = ("rushdown", "turtle", "jumper", "masher")
+TUNED_ON = ("rushdown", "turtle", "jumper", "masher", "zoner")
 _FIRST_SEED = 1000
 _ABLATION_SEEDS, _PRIMED_SEEDS = 2, 10
 _MODELS = {

@@ -14,6 +14,8 @@ from sparring.rival.tactics import Tactic
 
 HURTS, IS_MISSED, MISSES, IS_HURT = 75, 35, -20, -100
 """The slides' ++, +, - and --. A blow counts for more or less than this by its size."""
+CHIPS, WARDS_OFF, IS_CHIPPED = 35, 20, -20
+"""For damage that leaks through a guard: dealt, taken in a counter, and taken otherwise."""
 CEILING = 400
 WARY_HURTS, WARY_CEILING = 45, 100
 """Against a player whom it can foresee, safety is worth more than trading blows."""

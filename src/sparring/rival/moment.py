@@ -61,6 +61,14 @@ class RivalMoment:
     def guard(self) -> int:
         return self._models.guard(self._mind)
 
+    def could_touch(self, move: str = "") -> bool:
+        mind, senses = self._mind, self._senses
+        named = senses.moves.get(move)
+        if named and (named.stance != "attacking" or named.role == "projectile"):
+            return True
+        is_aloft = bool(mind.own.y or mind.seen.y)
+        return is_aloft or 2 * mind.distance < senses.ranges[1] + senses.ranges[2]
+
     def attack(self) -> str:
         mind = self._mind
         reaches = {

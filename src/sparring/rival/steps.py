@@ -52,6 +52,9 @@ class Moment(Protocol):
     def guard(self) -> int:
         """The input that guards the attack which the player attack model expects."""
 
+    def could_touch(self, move: str = "") -> bool:
+        """False if that attack, or with none every attack, would fall far short."""
+
     def attack(self) -> str:
         """An attack, drawn from the NPC attack model."""
 
@@ -86,7 +89,9 @@ def _waits_it_out(now: Moment) -> bool:
 
 
 def _attack(now: Moment) -> Order:
-    return now.attack() if now.is_ready and not _waits_it_out(now) else now.guard()
+    if not now.is_ready or _waits_it_out(now):
+        return now.guard()
+    return now.attack() if now.could_touch() else None
 
 
 def _block(now: Moment, seconds: float) -> Order:
@@ -112,7 +117,9 @@ def _crouch(now: Moment, seconds: float) -> Order:
 
 
 def _do(now: Moment, move: str) -> Order:
-    return move if now.is_ready and not _waits_it_out(now) else now.guard()
+    if not now.is_ready or _waits_it_out(now):
+        return now.guard()
+    return move if now.could_touch(move) else None
 
 
 def _cancel(now: Moment, move: str) -> Order:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sparring.rival.difficulty import SLOWEST
 from sparring.rival.mind import LOG_LENGTH, Mind
-from sparring.rival.models import HURTS, IS_HURT, IS_MISSED, MISSES
+from sparring.rival.models import CHIPS, HURTS, IS_CHIPPED, IS_HURT, IS_MISSED, MISSES, WARDS_OFF
 from sparring.rival.senses import Body
 
 
@@ -24,9 +24,16 @@ def feel(mind: Mind, own: Body, player: Body) -> Iterator[Event]:
     if own.vitality < before.vitality and not own.is_blocking:
         mind.hurt_at = frame
         yield Event(_worth(mind, IS_HURT, before.vitality - own.vitality), frame)
+    elif own.vitality < before.vitality:
+        # A guard that leaks is a fair answer to an attack, but as a plan it loses on time.
+        is_answer = bool(mind.tactics_log) and mind.tactics_log[0].model == "counter"
+        mind.hurt_at = frame
+        yield Event(WARDS_OFF if is_answer else IS_CHIPPED, frame)
     if player.vitality < player_before.vitality and not player.is_blocking:
         mind.hit_at = frame
         yield Event(_worth(mind, HURTS, player_before.vitality - player.vitality), frame)
+    elif player.vitality < player_before.vitality:
+        yield Event(CHIPS, frame)
     mind.lead += max(player_before.vitality - player.vitality, 0) - max(
         before.vitality - own.vitality, 0
     )
