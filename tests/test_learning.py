@@ -122,7 +122,7 @@ def test_choices_follow_the_probabilities_and_the_seed(ghost, games):
 
 
 def test_ghosts_that_cannot_be_merged_say_why(games, ghost, log_games, log_base):
-    other_base = sparring.learn(log_games[2], "p1", game=logs.PROFILE)
+    other_base = sparring.learn(log_games[1:3], "p1", game=logs.PROFILE)
     for pair, reason in [
         ((ghost, sparring.learn(games[2:], "AB#1")), "share a game"),
         ((ghost, sparring.learn(games[3], "p2")), "different characters"),

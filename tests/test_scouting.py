@@ -129,7 +129,7 @@ def test_likeness_tells_a_player_from_a_stranger(run, matches):
     own, other = (sparring.likeness(matches, name, "p1") for name in ("rushdown", "zoner"))
     assert own.low <= own.score <= own.high
     assert own.score > 80 > 20 > other.score
-    assert "more walk back" in run("likeness", "rushdown", "zoner", "--player", "p1").out
+    assert "higher mean distance" in run("likeness", "rushdown", "zoner", "--player", "p1").out
 
 
 def test_identify_names_the_owner_or_nobody(run, rushdown):

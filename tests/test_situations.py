@@ -27,7 +27,8 @@ def decisions_by_the_rule(states):
         length = len(list(run))
         frame += length
         if length > short:
-            if chosen and start > 0:
+            # A situation is taken from the frame before, so the fighter must be on that frame.
+            if chosen and start > 0 and states[start - 1 + 123] is not None:
                 found.append((start, move))
             start = frame
     return found
