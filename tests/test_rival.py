@@ -148,6 +148,19 @@ def test_it_sees_that_an_attack_has_begun_but_not_which():
     assert list(islice(answers(18), 40)) == list(islice(answers(0), 40))
 
 
+@pytest.mark.parametrize(("struck_at", "known_at"), [(40, 53), (None, 83)])
+def test_it_knows_an_attack_a_reaction_time_after_that_strikes_or_ends(struck_at, known_at):
+    rival, start = sparring.agent("rival"), sparring.AlphaFighter().observe().fighters
+    expectations = []
+    for number in range(100):
+        own = {**start[1], "phase": 1, "state": 6 if number == struck_at else 0, "x": 0}
+        foe = {**own, "x": 1400, "state": 18 if 30 <= number < 70 else 0}
+        rival.act(sparring.Frame(number, {1: own, 2: foe}))
+        expectations.append(rival.expected_attack)
+    assert expectations.index("medium_strong") == known_at
+    assert rival.knowledge.player_attacks.children[()] == {"medium_strong": 1}
+
+
 def test_it_remembers_between_runs_unless_frozen_or_reset(run, rushdown):
     def rounds():
         return json.loads(run("inspect", "a.rival", "--json").out)["rounds"]

@@ -39,12 +39,16 @@ class Mind:
     """Damage dealt less damage taken, in this round."""
     typical_blow: int = 0
     hurt_at: int = -1
-    """This and the next three are frame numbers."""
+    """This and the next four are frame numbers."""
     hit_at: int = -1
     touched_at: int = -1
     attacked_at: int = -1
+    struck_at: int = -1
+    """By the player's body, whether guarded or not."""
     own_attack_from: int = 0
     seen_attack_from: int = 0
+    knows_attack: bool = False
+    """Whether it has been told which the one in sight is."""
     answered: str = ""
     """The threat that it has already chosen a counter for."""
 

@@ -47,10 +47,13 @@ class RivalMoment:
         return not self._mind.seen.y or self._mind.distance < self._senses.ranges[1]
 
     @property
+    def has_opening(self) -> bool:
+        return self._mind.frame - self._mind.attacked_at < self._senses.profile.frame_rate // 5
+
+    @property
     def is_exposed(self) -> bool:
         mind, senses = self._mind, self._senses
-        is_opening = mind.frame - mind.attacked_at < senses.profile.frame_rate // 3
-        if mind.own.y or is_opening or mind.seen.move.kind == "forced":
+        if mind.own.y or mind.seen.move.kind == "forced":
             return False
         foreseen = senses.attacks.get(self._models.expected(mind))
         if not (foreseen and foreseen.attack and foreseen.attack.height):

@@ -46,8 +46,12 @@ class Moment(Protocol):
         """Whether a player who jumped is within reach, or has landed."""
 
     @property
+    def has_opening(self) -> bool:
+        """Whether it has only just guarded a blow, or seen one miss."""
+
+    @property
     def is_exposed(self) -> bool:
-        """Whether it is within reach of an attack that it foresees, and that is still to come."""
+        """Whether it is within reach of an attack that it foresees."""
 
     def guard(self) -> int:
         """The input that guards the attack which the player attack model expects."""
@@ -85,7 +89,7 @@ def register_step(name: str, function: StepFunction) -> None:
 
 
 def _waits_it_out(now: Moment) -> bool:
-    return now.seconds < _LONGEST_CAUTION and now.is_exposed
+    return now.seconds < _LONGEST_CAUTION and now.is_exposed and not now.has_opening
 
 
 def _attack(now: Moment) -> Order:
@@ -117,7 +121,9 @@ def _crouch(now: Moment, seconds: float) -> Order:
 
 
 def _do(now: Moment, move: str) -> Order:
-    if not now.is_ready or _waits_it_out(now):
+    if now.is_ready and now.is_exposed and now.was_attacked:
+        return None  # the gap before the next one has room only for a plain attack
+    if not now.is_ready or (now.is_exposed and now.seconds < _LONGEST_CAUTION):
         return now.guard()
     return move if now.could_touch(move) else None
 

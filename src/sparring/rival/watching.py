@@ -13,7 +13,7 @@ class Event(NamedTuple):
     amount: int
     frame: int
     attack: str = ""
-    """The player's, which is known only now that it is over."""
+    """The player's, which is known only once it is seen to strike or to end."""
 
 
 def feel(mind: Mind, own: Body, player: Body) -> Iterator[Event]:
@@ -39,6 +39,9 @@ def feel(mind: Mind, own: Body, player: Body) -> Iterator[Event]:
     )
     if player.move is not player_before.move and player.move.kind == "forced":
         mind.touched_at = frame
+    is_struck = own.vitality < before.vitality or (own.is_blocking and not before.is_blocking)
+    if is_struck and player_before.shot is None:
+        mind.struck_at = frame
     if own.move is not before.move:
         mind.own_actions = _logged(mind.own_actions, own)
         if own.is_blocking:
@@ -65,10 +68,16 @@ def look(mind: Mind, reaction: int) -> Iterator[Event]:
         if before.is_attacking:
             has_landed = mind.hurt_at >= mind.seen_attack_from or mind.own.move.stance == "damaged"
             is_miss = not (has_landed or seen.move.kind == "forced" or is_between)
-            yield Event(IS_MISSED * is_miss, mind.frame, before.move.name)
+            news = "" if mind.knows_attack else before.move.name
+            yield Event(IS_MISSED * is_miss, mind.frame, news)
             if is_miss:
                 mind.attacked_at = mind.frame
-        mind.seen_attack_from = mind.seen_frame
+        mind.seen_attack_from, mind.knows_attack = mind.seen_frame, False
+    has_struck = mind.seen_attack_from < mind.struck_at <= mind.seen_frame
+    if seen.is_attacking and has_struck and not mind.knows_attack:
+        # Were it to wait for the end, the next of a quick string would land first.
+        mind.knows_attack = True
+        yield Event(0, mind.frame, seen.move.name)
 
 
 def _worth(mind: Mind, amount: int, damage: int) -> int:
