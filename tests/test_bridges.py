@@ -12,8 +12,10 @@ from support import needs
 class StandIn:
     """Speaks pyftg's messages: two rounds in which the second fighter punches now and then."""
 
-    def __init__(self, hang_up_at=None):
+    def __init__(self, hang_up_at=None, refusals=("",)):
+        """Each request is refused with the next of `refusals`, or granted if that is empty."""
         needs.module("pyftg")
+        self._refusals = refusals
         self.server, self.keys, self._hang_up_at = (
             socket.create_server(("127.0.0.1", 0)),
             [],
@@ -33,6 +35,10 @@ class StandIn:
         self.server.close()
 
     def _serve(self):
+        for refusal in self._refusals:
+            self._answer(refusal)
+
+    def _answer(self, refusal):
         from pyftg.protoc import enum_pb2 as enums
         from pyftg.protoc import message_pb2 as messages
         from pyftg.protoc import service_pb2 as service
@@ -49,7 +55,12 @@ class StandIn:
         with self.server.accept()[0] as referee:
             referee.recv(1)
             self.request = receive(referee, service.RunGameRequest)
-            send(referee, service.RunGameResponse(), b"")
+            status = enums.FAILED if refusal else enums.SUCCESS
+            send(
+                referee, service.RunGameResponse(status_code=status, response_message=refusal), b""
+            )
+            if refusal:
+                return
             with self.server.accept()[0] as link:
                 link.recv(1)
                 self.joined = receive(link, service.InitializeRequest)
@@ -105,6 +116,14 @@ def test_an_ai_is_recorded_learned_and_entered_as_a_ghost(run):
         run("fightingice", "a.ghost", "--side", 2, "--port", game.port)
     assert (game.request.player_1, game.joined.player_number) == ("MctsAi23i", False)
     assert sum(key.A for key in game.keys) > 10 * sum(key.B for key in game.keys)
+
+
+def test_each_game_of_a_series_is_asked_for_once_fightingice_is_ready(run):
+    with StandIn(refusals=("", "The game is not ready for running the game.", "")) as game:
+        assert "in 4 rounds" in run("fightingice", "rival", "--games", 2, "--port", game.port).out
+    assert game.request.game_number == 1
+    with StandIn(refusals=("The game is not in auto mode.",)) as game:
+        assert "not in auto mode" in run("fightingice", "rival", "--port", game.port, code=2).err
 
 
 def test_a_lost_connection_keeps_what_was_recorded(run):

@@ -1,7 +1,9 @@
 """An agent in FightingICE, through the messages of pyftg."""
 
 import socket
-from collections.abc import Callable, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -18,6 +20,7 @@ OUR_NAME = "Sparring"
 _JOIN, _RUN_GAME, _MESSAGE = b"\x01", b"\x02", b"\x01"
 _KEYS = {"L": 1, "R": 2, "U": 4, "D": 8, **{key: FIRST_BUTTON << n for n, key in enumerate("ABC")}}
 _PATIENCE_SECONDS = 120
+_REQUESTS, _PAUSE_SECONDS = 60, 0.25
 _LONGEST_MESSAGE = 2**24
 
 
@@ -38,32 +41,41 @@ def compete(
     entry: Entry, agent: Agent, seed: int, tape: Tape, on_round: Callable[[], None]
 ) -> None:
     """The agent gets the game's late view, which is the only one that competition allows."""
-    players = [OUR_NAME, entry.opponent][:: 3 - 2 * entry.port]
-    request = service_pb2.RunGameRequest(
-        character_1=entry.characters[0], character_2=entry.characters[1],
-        player_1=players[0], player_2=players[1], game_number=entry.games,
-    )  # fmt: skip
-    with _connect(entry.address) as referee:
+    random = Random(seed)
+    # One at a time: the game never resets its count, so a second series would be cut short.
+    for _ in range(entry.games):
         try:
-            _send(referee, request, _RUN_GAME)
-            answer = service_pb2.RunGameResponse.FromString(_receive(referee))
-            if answer.status_code != enum_pb2.SUCCESS:
-                raise SparringError(
-                    f"FightingICE refused the game: {answer.response_message[:200]}"
+            with _ask_for_game(entry), _connect(entry.address) as link:
+                joining = service_pb2.InitializeRequest(
+                    player_number=entry.port == 1, player_name=OUR_NAME
                 )
-            with _connect(entry.address) as link:
-                _send(
-                    link,
-                    service_pb2.InitializeRequest(
-                        player_number=entry.port == 1, player_name=OUR_NAME
-                    ),
-                    _JOIN,
-                )
-                _play(link, entry, agent, Random(seed), tape, on_round)
+                _send(link, joining, _JOIN)
+                _play(link, entry, agent, random, tape, on_round)
         except (OSError, DecodeError) as error:
             raise LostConnectionError(
                 f"the connection to FightingICE was lost ({error})"
             ) from error
+
+
+@contextmanager
+def _ask_for_game(entry: Entry) -> Iterator[None]:
+    """The game takes no request for a few seconds after it starts, or after a match."""
+    players = [OUR_NAME, entry.opponent][:: 3 - 2 * entry.port]
+    request = service_pb2.RunGameRequest(
+        character_1=entry.characters[0], character_2=entry.characters[1],
+        player_1=players[0], player_2=players[1], game_number=1,
+    )  # fmt: skip
+    for _ in range(_REQUESTS):
+        with _connect(entry.address) as referee:
+            _send(referee, request, _RUN_GAME)
+            answer = service_pb2.RunGameResponse.FromString(_receive(referee))
+            if answer.status_code == enum_pb2.SUCCESS:
+                yield
+                return
+        if "not ready" not in answer.response_message:
+            break
+        time.sleep(_PAUSE_SECONDS)
+    raise SparringError(f"FightingICE refused the game: {answer.response_message[:200]}")
 
 
 def _play(
@@ -74,9 +86,9 @@ def _play(
     tape: Tape,
     on_round: Callable[[], None],
 ) -> None:
-    games, seen = 0, None
+    is_over, seen = False, None
     agent.reset(random.next())
-    while games < entry.games:
+    while not is_over:
         if _exactly(link, 1) != _MESSAGE:
             raise ConnectionError("the game closed it")
         state = service_pb2.PlayerGameState.FromString(_receive(link))
@@ -94,7 +106,7 @@ def _play(
                 pad = agent.act(replace(seen, fighters={**seen.fighters, entry.port: own}))
             _send(link, message_pb2.GrpcKey(**{key: bool(pad & bit) for key, bit in _KEYS.items()}))
         elif state.state_flag in (enum_pb2.ROUND_END, enum_pb2.GAME_END):
-            games += state.state_flag == enum_pb2.GAME_END
+            is_over = state.state_flag == enum_pb2.GAME_END
             if seen:
                 over = Frame(
                     seen.number + 1,
