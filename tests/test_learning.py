@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 import sparring
 from sparring import SparringError
 from sparring.api import library
+from sparring.situations.observer import Observer
 from support import logs, replays
 
 
@@ -119,6 +120,14 @@ def test_choices_follow_the_probabilities_and_the_seed(ghost, games):
     shares = Counter(draws(3, 2000))
     for move, probability in ghost.probabilities(situation).items():
         assert shares[move] / 2000 == pytest.approx(probability, abs=0.04)
+
+
+def test_with_a_fitted_base_a_ghost_does_not_turn_into_its_opponent(log_games):
+    ghost = sparring.learn(log_games[:3], "p1", game=logs.PROFILE)
+    theirs = Observer(ghost.profile).decisions(sparring.read(log_games[3], game=logs.PROFILE), 2)
+    weights = ghost.weights(theirs.situations)
+    never_made = weights[:, ghost.cases.move_counts == 0].sum(axis=1) / weights.sum(axis=1)
+    assert never_made.mean() < 0.2
 
 
 def test_ghosts_that_cannot_be_merged_say_why(games, ghost, log_games, log_base):

@@ -63,7 +63,9 @@ def fit_base(
     profile: Profile,
     most_decisions: int,
     seed: int = 0,
+    owners: Mapping[Entry, Entrant] | None = None,
 ) -> Base:
+    """`owners` has the fighter of each game for whose ghost it is, if it is for one."""
     observer = Observer(profile)
     # In the order of their fingerprints, so that files' names and order change nothing.
     entries = sorted(fighters, key=lambda entry: entry.fingerprint)
@@ -73,7 +75,10 @@ def fit_base(
     quotas: dict[Topic, int] = {"moves": quota, "when": max(waits, 1), "what": quota}
 
     jobs = {
-        entry: {e.port: e.person or f"p{e.port} on {e.character}" for e in fighters[entry]}
+        entry: {
+            e.port: (e.person or f"p{e.port} on {e.character}", e is (owners or {}).get(entry))
+            for e in fighters[entry]
+        }
         for entry in entries
     }
     games: set[str] = set()
@@ -104,17 +109,17 @@ def _study(
     observer: Observer,
     quotas: Mapping[Topic, int],
     recording: Recording,
-    players: Mapping[int, str],
+    players: Mapping[int, tuple[str, bool]],
 ) -> list[_Study]:
     found = []
-    for port, player in players.items():
+    for port, (player, is_owner) in players.items():
         answers: dict[Topic, Decisions] = {"moves": observer.decisions(recording, port)}
         takes = None
         if intents := observer.intents(recording, port):
             answers |= {"when": intents.when, "what": intents.what}
             takes = Takes.of(observer.profile, intents, recording.fingerprint, port)
         samples = {
-            topic: Sample(player, decisions).thinned(quotas[topic])
+            topic: Sample(player, decisions, is_owner).thinned(quotas[topic])
             for topic, decisions in answers.items()
             if len(decisions)
         }

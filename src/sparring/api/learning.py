@@ -143,7 +143,8 @@ def _default_base(library: Library, picks: Picks, profile: Profile, fit: bool) -
         entry: [e for e in entry.entrants if e is pick.entrant or not e.cpu]
         for entry, pick in picks.items()
     }
-    return fit_base(library, fighters, profile, OWN_BASE_DECISIONS)
+    owners = {entry: pick.entrant for entry, pick in picks.items()}
+    return fit_base(library, fighters, profile, OWN_BASE_DECISIONS, owners=owners)
 
 
 def _learn_games(library: Library, picks: Picks, ghost: Ghost) -> Ghost:

@@ -14,7 +14,7 @@ from typing import NamedTuple, Self, TypeAlias
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from sparring.core.compiled import Floats, Ints
+from sparring.core.compiled import Flags, Floats, Ints
 from sparring.core.decisions import Decisions
 from sparring.core.parallel import ordered_map
 from sparring.core.profile import Question, Size
@@ -73,6 +73,8 @@ class Sample:
 
     player: str
     decisions: Decisions
+    is_owner: bool = False
+    """Whether the base is being fitted for this fighter's ghost."""
 
     def thinned(self, most: int) -> Self:
         count = len(self.decisions)
@@ -85,6 +87,7 @@ class _Batch(NamedTuple):
     rows: Ints
     targets: Floats
     shares: Floats
+    are_owners: Flags
 
 
 class _Course:
@@ -99,12 +102,12 @@ class _Course:
         self.rows = find_rows(self.bands, situations)
         self.moves = np.concatenate([sample.decisions.moves for sample in samples])
         self.inputs = Inputs.of(self.bands, is_code, self.rows, self.moves)
+        lengths = [len(sample.decisions) for sample in samples]
+        self.are_owners = np.repeat([sample.is_owner for sample in samples], lengths)
+        self.has_sides = 0 < self.are_owners.sum() < len(self.moves)
         self.batch_size = min(max(len(self.moves) // 200, 128), 512)
         games = Counter(sample.player for sample in samples)
-        weights = np.repeat(
-            [min(1, _GAMES_A_PLAYER / games[sample.player]) for sample in samples],
-            [len(sample.decisions) for sample in samples],
-        )
+        weights = np.repeat([min(1, _GAMES_A_PLAYER / games[s.player]) for s in samples], lengths)
         self.shares = (weights / weights.mean() / self.batch_size).astype(np.float32)
 
     def paces(self, recipe: Recipe) -> list[float]:
@@ -127,7 +130,19 @@ class _Course:
                 others = self.rows[random.integers(len(self.moves), size=len(rows))]
                 rows = np.where(draws > 1 - blended, others, rows)
             rows = np.where(draws < hidden, self.inputs.unknown_rows, rows)
-            yield _Batch(rows, certainties[self.moves[picked]], self.shares[picked])
+            targets = certainties[self.moves[picked]]
+            yield _Batch(rows, targets, self.shares[picked], self.are_owners[picked])
+
+    @property
+    def teachers_inputs(self) -> Inputs:
+        return self.inputs.with_flag() if self.has_sides else self.inputs
+
+    def teachers_rows(self, rows: Ints, are_owners: Flags | bool) -> Ints:
+        """Teachers are told whose decision it is, or they would guess it from the situation."""
+        if not self.has_sides:
+            return rows
+        flags = np.broadcast_to(are_owners, len(rows)) + len(self.inputs.owners)
+        return np.column_stack([rows, flags.astype(rows.dtype)])
 
 
 def train(
@@ -145,14 +160,16 @@ def _train_teachers(
     course: _Course, randoms: Sequence[np.random.Generator], workers: int, progress: Progress
 ) -> list[Trainee]:
     recipe = course.school.teacher
-    teachers = [Trainee(course.inputs, course.choices, recipe, random) for random in randoms]
+    inputs = course.teachers_inputs
+    teachers = [Trainee(inputs, course.choices, recipe, random) for random in randoms]
     batches = [course.batches(random) for random in randoms]
     paces = course.paces(recipe)
 
     def take_steps(job: tuple[int, int]) -> None:
         teacher, first = job
         for pace in paces[first : first + _STEPS_A_ROUND]:
-            teachers[teacher].step(*next(batches[teacher]), pace)
+            rows, targets, shares, are_owners = next(batches[teacher])
+            teachers[teacher].step(course.teachers_rows(rows, are_owners), targets, shares, pace)
 
     # Short rounds let the caller's thread show progress, and stop at once if interrupted.
     for first in range(0, len(paces), _STEPS_A_ROUND):
@@ -169,7 +186,11 @@ def _train_student(
     progress: Progress,
 ) -> Trainee:
     def label(batch: _Batch) -> _Batch:
-        opinions = [teacher.predict(batch.rows) for teacher in teachers]
+        opinions = [
+            teacher.predict(course.teachers_rows(batch.rows, is_owner))
+            for is_owner in (True, False)[: 1 + course.has_sides]
+            for teacher in teachers
+        ]
         return batch._replace(targets=np.mean(opinions, axis=0))
 
     own_random, batch_random = random.spawn(2)
@@ -177,6 +198,6 @@ def _train_student(
     paces = course.paces(course.school.student)
     batches = islice(course.batches(batch_random, _BLENDED), len(paces))
     for step, batch in enumerate(ordered_map(label, batches, workers)):
-        student.step(*batch, paces[step])
+        student.step(batch.rows, batch.targets, batch.shares, paces[step])
         progress(len(paces) + step + 1, 2 * len(paces))
     return student

@@ -1,7 +1,7 @@
 """How training sees a base's inputs: how neighbouring bands are tied, and what each is worth."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -42,6 +42,14 @@ class Inputs:
             worth=_worth(rows, moves),
             owners=np.repeat(np.arange(len(starts)), np.subtract(ends, starts)),
             links=np.array(links, np.int32).reshape(-1, 2),
+        )
+
+    def with_flag(self) -> "Inputs":
+        """And a last input of two rows, which is never missing."""
+        return replace(
+            self,
+            worth=np.append(self.worth, np.float32(1)),
+            owners=np.append(self.owners, [len(self.worth)] * 2),
         )
 
 
