@@ -16,7 +16,7 @@ from sparring.situations.observer import Observer
 SEEDS = 30
 TUNED_ON = ("rushdown", "turtle", "jumper", "masher", "zoner")
 _FIRST_SEED = 1000
-_ABLATION_SEEDS, _PRIMED_SEEDS = 2, 10
+_ABLATION_SEEDS, _PRIMED_SEEDS = 6, 10
 _MODELS = {
     "player": "the player attack model",
     "tactics": "the tactics models",
@@ -74,6 +74,16 @@ def _by_persona(job: object, seeds: int, *more: object) -> np.ndarray:
     return results.reshape(len(PERSONAS), seeds, *results.shape[1:])
 
 
+def _ablations(whole: np.ndarray, report: Report) -> None:
+    """Paired by persona and seed, since personas differ far more than the models do."""
+    rows = []
+    for model, words in _MODELS.items():
+        without = _by_persona(_learning, _ABLATION_SEEDS, model)[:, :, 10:].mean(axis=2)
+        rows.append([words, in_percent(whole - without)])
+    title = f"Wins lost in matches 11 to 20 with one model not learning, {_ABLATION_SEEDS} seeds"
+    report.table(title, ["Without", "Points lost"], rows)
+
+
 def run(bench: Bench, report: Report) -> None:
     learning, frozen = _by_persona(_learning, SEEDS), _by_persona(_frozen, SEEDS)
     late = learning[:, :, 10:].mean(axis=2)
@@ -105,17 +115,7 @@ def run(bench: Bench, report: Report) -> None:
         "rival.svg", "The rival against eight scripted personas", "Match", "Wins (%)", curves
     )
 
-    report.table(
-        f"Wins in matches 11 to 20 with one model not learning, {_ABLATION_SEEDS} seeds",
-        ["Without", "Wins"],
-        [
-            [
-                words,
-                in_percent(_by_persona(_learning, _ABLATION_SEEDS, model)[:, :, 10:].mean(axis=2)),
-            ]
-            for model, words in _MODELS.items()
-        ],
-    )
+    _ablations(late[:, :_ABLATION_SEEDS], report)
     primed = _by_persona(_primed, _PRIMED_SEEDS)
     report.table(
         "Wins in the first match",
