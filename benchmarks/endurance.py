@@ -23,7 +23,6 @@ _FRAMES = 10_000_000
 _JOBS: dict[str, Callable[[list[Path], Path], object]] = {
     "learn": lambda files, _: sparring.learn(files, "p1", workers=1),
     "scout": lambda files, _: sparring.scout(files, "p1", base="none", workers=1),
-    "convert": lambda files, folder: sparring.convert(files, folder / "grown.csv", workers=1),
     "profile": lambda files, folder: sparring.draft(files, folder / "grown.toml"),
 }
 

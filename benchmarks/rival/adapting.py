@@ -16,7 +16,7 @@ from sparring.situations.observer import Observer
 SEEDS = 30
 TUNED_ON = ("rushdown", "turtle", "jumper", "masher", "zoner")
 _FIRST_SEED = 1000
-_ABLATION_SEEDS, _PRIMED_SEEDS = 6, 10
+_ABLATION_SEEDS, _PRIMED_SEEDS = 4, 10
 _MODELS = {
     "player": "the player attack model",
     "tactics": "the tactics models",

@@ -59,8 +59,13 @@ class Models:
         return max(threats, key=threats.__getitem__) if any(threats.values()) else "nothing"
 
     def is_wary(self, mind: Mind) -> bool:
+        """Never of a projectile, which chips a careful player until time runs out."""
         tree = mind.knowledge.player_attacks
-        return any(tree.threat(mind.history, name) > _FORESEEN for name in self._senses.attacks)
+        return any(
+            tree.threat(mind.history, name) > _FORESEEN
+            for name, move in self._senses.attacks.items()
+            if move.role != "projectile"
+        )
 
     def guards_low(self, mind: Mind) -> bool:
         lean = 0
