@@ -60,7 +60,7 @@ class Workers:
                     self._executor,
                     partial(_run_batch, pickle.dumps(function)),
                     batches,
-                    2 * self._width,
+                    4 * self._width,
                 )
             )
         except self._failures as error:
