@@ -117,6 +117,15 @@ def test_damaged_settings(write, data):
         assert len(load_settings(path).people) == 2
 
 
+def test_a_huge_key_is_cut_short_in_the_message(write):
+    text = (FIXTURES / "v1.toml").read_text(encoding="utf-8")
+    with pytest.raises(sparring.SparringError, match="unknown key") as refusal:
+        sparring.learn(
+            FIXTURES / "game.txt", "p1", game=write("a.toml", f"{'k' * 3000} = 1\n{text}")
+        )
+    assert len(str(refusal.value)) < 500
+
+
 @pytest.fixture(scope="module")
 def emulate():
     needs.module("stable_retro")

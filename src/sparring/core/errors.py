@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from pydantic import ValidationError
 
+_LONGEST_KEY = 100
+
 
 class SparringError(Exception):
     """The request cannot be met. The message is complete without a traceback."""
@@ -37,7 +39,7 @@ def first_problem(error: "ValidationError") -> tuple[str, str]:
     problems = error.errors(include_url=False, include_input=False)
     # A misspelt key is also a missing one, and the misspelling is the more useful to hear of.
     problem = next((p for p in problems if p["type"] == "extra_forbidden"), problems[0])
-    place = ".".join(str(part) for part in problem["loc"] if part != "[key]")
+    place = ".".join(str(part)[:_LONGEST_KEY] for part in problem["loc"] if part != "[key]")
     if problem["type"] == "extra_forbidden":
         return place, "unknown key"
     message = problem["msg"].removeprefix("Value error, ")
