@@ -121,10 +121,13 @@ def _crouch(now: Moment, seconds: float) -> Order:
 
 
 def _do(now: Moment, move: str) -> Order:
-    if now.is_ready and now.is_exposed and now.was_attacked:
-        return None  # the gap before the next one has room only for a plain attack
-    if not now.is_ready or (now.is_exposed and now.seconds < _LONGEST_CAUTION):
+    if not now.is_ready:
         return now.guard()
+    if now.is_exposed:
+        if now.was_attacked:
+            return None  # the gap before the next one has room only for a plain attack
+        if now.seconds < _LONGEST_CAUTION:
+            return now.guard()
     return move if now.could_touch(move) else None
 
 

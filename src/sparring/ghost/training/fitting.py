@@ -141,7 +141,7 @@ class _Course:
         """Teachers are told whose decision it is, or they would guess it from the situation."""
         if not self.has_sides:
             return rows
-        flags = np.broadcast_to(are_owners, len(rows)) + len(self.inputs.owners)
+        flags = np.broadcast_to(are_owners, len(rows)) + len(self.inputs.input_of_row)
         return np.column_stack([rows, flags.astype(rows.dtype)])
 
 
@@ -185,10 +185,12 @@ def _train_student(
     workers: int,
     progress: Progress,
 ) -> Trainee:
+    sides = (True, False) if course.has_sides else (True,)
+
     def label(batch: _Batch) -> _Batch:
         opinions = [
             teacher.predict(course.teachers_rows(batch.rows, is_owner))
-            for is_owner in (True, False)[: 1 + course.has_sides]
+            for is_owner in sides
             for teacher in teachers
         ]
         return batch._replace(targets=np.mean(opinions, axis=0))

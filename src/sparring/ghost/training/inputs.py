@@ -18,8 +18,7 @@ class Inputs:
     unknown_rows: Ints
     worth: Floats
     """How much each input alone tells of the move, with 1 for the best."""
-    owners: Ints
-    """The input that each row belongs to."""
+    input_of_row: Ints
     links: Ints
     """Pairs of a row and the row that it is learned as a step from, which comes earlier.
 
@@ -40,7 +39,7 @@ class Inputs:
         return cls(
             unknown_rows=starts,
             worth=_worth(rows, moves),
-            owners=np.repeat(np.arange(len(starts)), np.subtract(ends, starts)),
+            input_of_row=np.repeat(np.arange(len(starts)), np.subtract(ends, starts)),
             links=np.array(links, np.int32).reshape(-1, 2),
         )
 
@@ -49,7 +48,7 @@ class Inputs:
         return replace(
             self,
             worth=np.append(self.worth, np.float32(1)),
-            owners=np.append(self.owners, [len(self.worth)] * 2),
+            input_of_row=np.append(self.input_of_row, [len(self.worth)] * 2),
         )
 
 

@@ -29,8 +29,8 @@ class Trainee:
         self, inputs: Inputs, choices: int, recipe: Recipe, random: np.random.Generator
     ) -> None:
         self._inputs, self._recipe, self._random = inputs, recipe, random
-        self._gains = inputs.worth[inputs.owners] ** np.float32(_GAIN_POWER)
-        shapes = list(pairwise((len(inputs.owners), *recipe.widths, choices)))
+        self._gains = inputs.worth[inputs.input_of_row] ** np.float32(_GAIN_POWER)
+        shapes = list(pairwise((len(inputs.input_of_row), *recipe.widths, choices)))
         self._weights = [
             random.normal(0, shape[0] ** -0.5 if depth else 0.03, shape).astype(np.float32)
             for depth, shape in enumerate(shapes)
