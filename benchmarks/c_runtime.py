@@ -13,9 +13,10 @@ from benchmarks.alpha.pool import PERSONAS
 from benchmarks.c_peer import Session, write_models
 from benchmarks.data import Bench
 from benchmarks.report import Report
+from sparring.agents.contender import make_contender, new_ghost
+from sparring.agents.series import play_series
 from sparring.agents.shared_library import aligned, c_frames
-from sparring.core.heads import heads_of
-from sparring.core.random import Random
+from sparring.game.heads import heads_of
 from sparring.ghost.files.ghost_file import flat_bytes
 from sparring.ghost.lesson import blank_ghost, fitted, make_lesson, teach
 from sparring.ghost.moves.classic import Cases
@@ -23,10 +24,9 @@ from sparring.ghost.moves.tally import Tally
 from sparring.ghost.network.fixed_point import BIT
 from sparring.ghost.policy.float_policy import layers_of
 from sparring.ghost.policy.model import Setting
-from sparring.lobby.contender import make_contender, new_ghost
-from sparring.lobby.series import play_series
 from sparring.profiles.loader import BUILT_IN
 from sparring.situations.observer import Observer
+from sparring.support.random import Random
 
 _TURNS, _STEPS, _LOOK_UPS = 7, 2000, 300_000
 _BUILDS = {"SSE2": [], "AVX2": ["-mavx2"]}

@@ -15,9 +15,9 @@ from benchmarks.alpha.pool import record_pool
 from benchmarks.data import Bench, on_all_cores
 from benchmarks.report import Report
 from benchmarks.rival.adaptation import ghost_of
+from sparring.agents.contender import AgentOptions, make_contender
 from sparring.agents.live_learner import LiveLearner
-from sparring.lobby.contender import AgentOptions, make_contender
-from sparring.lobby.series import new_match
+from sparring.agents.series import new_match
 
 _FRAMES = 10_000_000
 _JOBS: dict[str, Callable[[list[Path], Path], object]] = {

@@ -7,8 +7,8 @@ import lightgbm
 import numpy as np
 
 import sparring
-from sparring.core.compiled import Floats, Ints
 from sparring.profiles.loader import load_profile
+from sparring.support.compiled import Floats, Ints
 
 PROFILE = load_profile("melee")
 ROUNDS = 100

@@ -11,7 +11,7 @@ import sparring
 from benchmarks import peer
 from benchmarks.data import Bench, PlayerSet
 from benchmarks.report import Report
-from sparring.measure.prediction import totals
+from sparring.analysis.prediction import totals
 
 _Pair = tuple[float, float]
 _GAME_COUNTS = (1, 3)

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sparring.measure.intervals import Z95
+from sparring.analysis.intervals import Z95
 from sparring.report.page import Point, line_chart
 
 _PICTURES = Path(__file__).parents[1] / "docs" / "pictures"

@@ -9,8 +9,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import sparring
+from helpers import brawl, logs, needs, replays
 from sparring.cli import main
-from support import brawl, logs, needs, replays
 
 settings.register_profile(
     "quick",

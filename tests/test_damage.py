@@ -13,9 +13,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import sparring
-from sparring.core.container import read_container, write_container
+from helpers import needs
+from sparring.game.container import read_container, write_container
 from sparring.profiles.loader import load_report_spec
-from support import needs
 
 FIXTURES = Path(__file__).with_name("fixtures")
 CARTRIDGE = Path(__file__).parents[1] / "cartridge" / "pocket_spar"

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
+from helpers import needs
 from sparring.cli import app
 from sparring.rival.steps import STEPS
-from support import needs
 
 ROOT = Path(__file__).parents[1]
 PAGES = {"README.md": ROOT / "README.md"} | {

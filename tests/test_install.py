@@ -9,8 +9,8 @@ import pytest
 import typer.main
 
 import sparring
+from helpers import needs, tables
 from sparring.cli import app
-from support import needs, tables
 
 EXTRAS = {
     "sparring.view": "panda3d",

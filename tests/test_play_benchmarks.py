@@ -14,8 +14,8 @@ from benchmarks.habits.tally import Tally
 from benchmarks.habits.trial import HabitResult, contender, matches
 
 import sparring
-from sparring.lobby.series import new_match
-from support import needs
+from helpers import needs
+from sparring.agents.series import new_match
 
 
 def test_both_halves_have_every_kind_of_habit():

@@ -15,9 +15,9 @@ from pathlib import Path
 import pytest
 
 import sparring
+from helpers import interface, needs
 from sparring.api import public
 from sparring.profiles.loader import load_profile
-from support import interface, needs
 
 FIXTURES = Path(__file__).with_name("fixtures")
 

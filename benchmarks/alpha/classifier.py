@@ -6,7 +6,7 @@ from pathlib import Path
 
 import sparring
 from benchmarks.alpha.pool import PERSONAS
-from sparring.measure.play_stats import PlayStats, stats_of
+from sparring.analysis.play_stats import PlayStats, stats_of
 from sparring.profiles.loader import load_profile
 from sparring.situations.observer import Observer
 

@@ -6,9 +6,9 @@ import sparring
 from benchmarks.alpha.pool import record_pool
 from benchmarks.data import Bench
 from benchmarks.report import Report
-from sparring.core.files import MEGABYTE
-from sparring.lobby.contender import make_contender
-from sparring.lobby.series import play_series
+from sparring.agents.contender import make_contender
+from sparring.agents.series import play_series
+from sparring.support.files import MEGABYTE
 
 
 def run(bench: Bench, report: Report) -> None:

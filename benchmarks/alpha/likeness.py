@@ -13,15 +13,15 @@ from benchmarks.alpha.classifier import OBSERVER, Classifier
 from benchmarks.alpha.pool import PERSONAS, base_without, record_pool
 from benchmarks.data import Bench, on_all_cores
 from benchmarks.report import Report
+from sparring.agents.contender import Contender, make_contender
+from sparring.agents.series import new_match, play_series
 from sparring.alpha.personas import styles
 from sparring.alpha.roster import CHARACTERS
-from sparring.core.agent import STICK
+from sparring.analysis.play_stats import PlayStats, divergence, stats_of
 from sparring.formats.match_file import save_match
+from sparring.game.agent import STICK
 from sparring.ghost.lesson import blank_ghost
 from sparring.ghost.policy.agent import PolicyAgent
-from sparring.lobby.contender import Contender, make_contender
-from sparring.lobby.series import new_match, play_series
-from sparring.measure.play_stats import PlayStats, divergence, stats_of
 
 MATCHES = 50
 _SCREENING_MATCHES = 12

@@ -8,11 +8,11 @@ from itertools import product
 from pathlib import Path
 
 import sparring
+from sparring.agents.contender import make_contender
+from sparring.agents.series import play_series
 from sparring.alpha.personas import styles
 from sparring.alpha.roster import CHARACTERS
 from sparring.formats.match_file import save_match
-from sparring.lobby.contender import make_contender
-from sparring.lobby.series import play_series
 
 PERSONAS = tuple(styles())
 

@@ -8,10 +8,10 @@ import numpy as np
 import sparring
 from benchmarks.data import Bench
 from benchmarks.report import Report
+from sparring.agents.contender import make_contender
+from sparring.agents.study import match_of
 from sparring.alpha import rules
 from sparring.alpha.tables import load_tables
-from sparring.lobby.contender import make_contender
-from sparring.lobby.study import match_of
 
 _TURNS = 5
 

@@ -8,10 +8,10 @@ from benchmarks.alpha.pool import PERSONAS
 from benchmarks.data import Bench, on_all_cores
 from benchmarks.report import Report
 from benchmarks.rival.tricks import TRICKS, Trickster
+from sparring.agents.contender import Contender, make_contender
+from sparring.agents.series import play_series
 from sparring.alpha.hits import LONGEST_COMBO
 from sparring.alpha.roster import CHARACTERS
-from sparring.lobby.contender import Contender, make_contender
-from sparring.lobby.series import play_series
 
 _MOVES = [*(trick[0] for trick in TRICKS if len(trick) == 1), "anti_air"]
 _MATCHES = 4

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from sparring.alpha.state import Action, Contact, Phase
-from sparring.core.recording import Recording
+from sparring.game.recording import Recording
 
 Condition = Callable[[Mapping[str, Any], Mapping[str, Any]], Any]
 """Of the fighter and the opponent. It works alike on one frame's values and on whole columns."""

@@ -9,8 +9,8 @@ from typing import Any, Self
 
 from benchmarks.habits.habit import CONDITIONS, SLOWEST_REACTION, Habit
 from sparring.alpha.state import GRAB, STRONG, WEAK, Action, Contact, Phase
-from sparring.core.agent import BACK, DOWN, NUMPAD, turned
-from sparring.core.frame import Frame
+from sparring.game.agent import BACK, DOWN, NUMPAD, turned
+from sparring.game.frame import Frame
 
 _FASTEST_REACTION = 12
 _KEEPS_HABIT = 0.9

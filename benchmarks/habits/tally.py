@@ -8,7 +8,7 @@ import numpy as np
 
 from benchmarks.habits.habit import Habit
 from sparring.alpha.state import TICKS_A_SECOND, Action, Phase
-from sparring.core.recording import Recording
+from sparring.game.recording import Recording
 
 
 @dataclass

@@ -12,13 +12,13 @@ from benchmarks.habits.habit import Habit
 from benchmarks.habits.player import Player, Style
 from benchmarks.habits.styles import STYLES
 from benchmarks.habits.tally import Tally
+from sparring.agents.contender import AgentLike, Contender, make_contender, new_ghost
+from sparring.agents.series import new_match
 from sparring.alpha.game import AlphaFighter
 from sparring.alpha.personas import styles as personas
-from sparring.core.files import replacing_text
-from sparring.core.recording import Recording
 from sparring.formats.match_file import save_match
-from sparring.lobby.contender import AgentLike, Contender, make_contender, new_ghost
-from sparring.lobby.series import new_match
+from sparring.game.recording import Recording
+from sparring.support.files import replacing_text
 
 MOST_LEARNED = 9
 _OWNER_MATCHES, _BASE_MATCHES = 60, 12

@@ -9,9 +9,9 @@ import sparring
 from benchmarks.data import Bench
 from benchmarks.footsies.logs import PATTERN
 from benchmarks.report import Report
-from sparring.core.program import MISSING
+from sparring.analysis.prediction import totals
+from sparring.game.program import MISSING
 from sparring.ghost.network.fixed_point import weights_of
-from sparring.measure.prediction import totals
 from sparring.situations.observer import Observer
 
 _LEARNED, _TUNED_ON = 80, 60

@@ -11,7 +11,7 @@ import sparring
 from benchmarks.data import Bench
 from benchmarks.report import Report
 
-_STAND_IN = runpy.run_path(str(Path(__file__).parents[2] / "tests" / "support" / "dolphin.py"))
+_STAND_IN = runpy.run_path(str(Path(__file__).parents[2] / "tests" / "helpers" / "dolphin.py"))
 _FRAME_MS = 1000 / 60
 _COUNTDOWN = 124
 """Frames before anyone can move. Code is loaded in the first of them."""

@@ -9,10 +9,10 @@ from benchmarks.data import Bench, on_all_cores
 from benchmarks.report import Point, Report, in_percent, mean_of
 from benchmarks.rival import series
 from benchmarks.rival.series import FIRST_SEED, SEEDS, outcomes
+from sparring.agents.contender import AgentOptions, Contender, make_contender, new_ghost
+from sparring.agents.series import play_series
 from sparring.ghost.ghost import Ghost
 from sparring.ghost.lesson import fitted, make_lesson, teach
-from sparring.lobby.contender import AgentOptions, Contender, make_contender, new_ghost
-from sparring.lobby.series import play_series
 from sparring.situations.observer import Observer
 
 TUNED_ON = ("rushdown", "turtle", "jumper", "masher", "zoner")

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from sparring.alpha.hands import perform, span
 from sparring.alpha.roster import CHARACTERS
 from sparring.alpha.state import Action, Phase
-from sparring.core.agent import NUMPAD, turned
-from sparring.core.frame import Frame
-from sparring.core.random import Random
+from sparring.game.agent import NUMPAD, turned
+from sparring.game.frame import Frame
+from sparring.support.random import Random
 
 Fighter = Mapping[str, int]
 QUICKEST = 12

@@ -12,11 +12,11 @@ from benchmarks.report import Report, in_percent, mean_of
 from benchmarks.rival.adaptation import ghost_from
 from benchmarks.rival.cheese import Cheese, Recipe
 from benchmarks.rival.series import FIRST_SEED, SEEDS, outcomes, wins
+from sparring.agents.contender import Contender, make_contender
+from sparring.agents.series import prime
 from sparring.alpha.roster import CHARACTERS
-from sparring.core.listener import Listener
-from sparring.lobby.contender import Contender, make_contender
-from sparring.lobby.series import prime
 from sparring.rival.agent import Rival
+from sparring.support.listener import Listener
 
 SHARED = "FireRam", "Ram"
 """The classes of players/people.py that beat the first release."""

@@ -9,9 +9,9 @@ from benchmarks.alpha.pool import PERSONAS, record_pool
 from benchmarks.data import Bench, on_all_cores
 from benchmarks.report import Report, in_percent
 from benchmarks.rival.adaptation import ghost_of, wins
-from sparring.lobby.contender import AgentOptions, make_contender
-from sparring.lobby.series import play_series
-from sparring.measure.play_stats import stats_of
+from sparring.agents.contender import AgentOptions, make_contender
+from sparring.agents.series import play_series
+from sparring.analysis.play_stats import stats_of
 
 _SEEDS, _SCREENING_MATCHES = 4, 12
 

@@ -9,12 +9,12 @@ from benchmarks.data import Bench, on_all_cores
 from benchmarks.report import Report
 from benchmarks.rival.series import FIRST_SEED, SEEDS
 from benchmarks.rival.tricks import GROUND_ATTACKS, TRICKS, Trickster
+from sparring.agents.contender import Contender, make_contender
 from sparring.alpha.game import AlphaFighter
 from sparring.alpha.roster import CHARACTERS
 from sparring.alpha.state import Action
-from sparring.core.random import Random
-from sparring.lobby.contender import Contender, make_contender
-from sparring.measure.intervals import Z95
+from sparring.analysis.intervals import Z95
+from sparring.support.random import Random
 
 _ROUND = 3
 _SEEDS = 6 * SEEDS

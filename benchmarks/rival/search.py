@@ -11,8 +11,8 @@ from statistics import fmean
 
 from benchmarks.rival.cheese import Cheese, Recipe, mutated, random_recipe
 from benchmarks.rival.series import outcomes
+from sparring.agents.contender import make_contender
 from sparring.alpha.roster import CHARACTERS
-from sparring.lobby.contender import make_contender
 
 _RUNGS = 2, 4, 8, 16
 """How many matches a candidate has played at each cut. A third of them go on from it."""

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from sparring.agents.contender import Contender
+from sparring.agents.series import seeds_of
 from sparring.alpha.game import AlphaFighter
 from sparring.alpha.roster import load_character
 from sparring.alpha.state import Phase
-from sparring.core.random import Random
-from sparring.lobby.contender import Contender
-from sparring.lobby.series import seeds_of
+from sparring.support.random import Random
 
 SEEDS = int(os.environ.get("RIVAL_SEEDS", "2"))
 FIRST_SEED = 1000

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from sparring.alpha.hands import perform, span
 from sparring.alpha.shapes import reaches
 from sparring.alpha.state import Action, Phase
-from sparring.core.agent import FORWARD, turned
-from sparring.core.frame import Frame
-from sparring.core.random import Random
+from sparring.game.agent import FORWARD, turned
+from sparring.game.frame import Frame
+from sparring.support.random import Random
 
 GROUND_ATTACKS = (
     "high_weak",

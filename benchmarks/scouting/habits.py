@@ -8,7 +8,7 @@ import numpy as np
 from benchmarks.data import Bench, PlayerSet
 from benchmarks.report import Report
 from benchmarks.scouting.typical import notes_on, typical_of
-from sparring.measure.significance import Counts
+from sparring.analysis.significance import Counts
 from sparring.profiles.loader import load_report_spec
 from sparring.report.facts import Dossier
 from sparring.report.habits import Habit, askable, expectation, habits_of, significant

@@ -15,9 +15,9 @@ from benchmarks.habits.styles import HELD_OUT, STYLES
 from benchmarks.habits.tally import Tally
 from benchmarks.habits.trial import HabitResult, contender, matches, record
 from benchmarks.report import Report
-from sparring.lobby.contender import make_contender
-from sparring.measure.likeness import WEIGHTS, Comparison, compare
-from sparring.measure.play_stats import PlayStats, stats_of
+from sparring.agents.contender import make_contender
+from sparring.analysis.likeness import WEIGHTS, Comparison, compare
+from sparring.analysis.play_stats import PlayStats, stats_of
 from sparring.profiles.loader import load_report_spec
 from sparring.situations.observer import Observer
 

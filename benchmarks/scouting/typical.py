@@ -7,11 +7,11 @@ import sys
 from collections.abc import Iterable
 
 import sparring
-from sparring.api.corpus import Paths
-from sparring.core.files import replacing_text
+from sparring.corpus.corpus import Paths
 from sparring.profiles.loader import BUILT_IN, load_report_spec
 from sparring.report.notes import GameNotes, Scout
 from sparring.report.typical import Typical
+from sparring.support.files import replacing_text
 
 
 def notes_on(scout: Scout, paths: Paths) -> list[GameNotes]:

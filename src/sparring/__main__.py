@@ -3,7 +3,7 @@
 import atexit
 import gc
 
-from sparring.core.process import collect_garbage_seldom, ending_on_ctrl_c
+from sparring.support.process import collect_garbage_seldom, ending_on_ctrl_c
 
 
 def main() -> None:

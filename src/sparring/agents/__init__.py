@@ -1,1 +1,1 @@
-"""Agents for any game: ghosts, shared libraries and users' own code."""
+"""Agents for any game, by the names that users type, and series between them."""

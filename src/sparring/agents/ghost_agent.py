@@ -2,11 +2,11 @@
 
 from typing import TypeAlias
 
-from sparring.core.errors import SparringError
 from sparring.ghost.ghost import Ghost
 from sparring.ghost.policy.agent import NO_HANDICAP, Handicap, PolicyAgent
 from sparring.ghost.v1.intent_agent import IntentAgent
 from sparring.ghost.v1.recipe_agent import RecipeAgent
+from sparring.support.errors import SparringError
 
 GhostAgent: TypeAlias = PolicyAgent | IntentAgent | RecipeAgent
 

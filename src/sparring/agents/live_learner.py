@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sparring.core.compiled import Flags
-from sparring.core.recording import Recording
+from sparring.game.recording import Recording
 from sparring.ghost.ghost import Ghost
 from sparring.ghost.lesson import make_lesson, teach
 from sparring.ghost.policy.agent import PolicyAgent
 from sparring.ghost.v1.intent_agent import IntentAgent
 from sparring.situations.observer import Observer
+from sparring.support.compiled import Flags
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,14 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
-from sparring.core.compiled import Ints
-from sparring.core.errors import FileError
-from sparring.core.files import AnyPath, read_bytes, read_head
-from sparring.core.frame import Frame
-from sparring.core.profile import PAD_FIELDS, Profile
-from sparring.core.program import LARGEST, MISSING
-from sparring.core.recording import Recording
+from sparring.game.frame import Frame
+from sparring.game.program import LARGEST, MISSING
+from sparring.game.recording import Recording
+from sparring.profiles.profile import PAD_FIELDS, Profile
 from sparring.situations.registers import fighter_view
+from sparring.support.compiled import Ints
+from sparring.support.errors import FileError
+from sparring.support.files import AnyPath, read_bytes, read_head
 
 SUFFIXES = (".so", ".dylib", ".dll")
 GHOST_BESIDE = "ghost.flat"

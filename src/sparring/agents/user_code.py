@@ -4,7 +4,7 @@ import importlib
 import sys
 from typing import Any
 
-from sparring.core.errors import SparringError
+from sparring.support.errors import SparringError
 
 
 def is_class_name(text: str) -> bool:

@@ -2,8 +2,8 @@
 
 from sparring.alpha.commands import stick_of
 from sparring.alpha.state import WALL, Action, Contact, Record
-from sparring.core.agent import BACK, DOWN, FORWARD, UP
-from sparring.core.compiled import compiled, inlined
+from sparring.game.agent import BACK, DOWN, FORWARD, UP
+from sparring.support.compiled import compiled, inlined
 
 DIZZY_AT = 300
 _DIZZY_FRAMES = 130

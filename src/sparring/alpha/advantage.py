@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from sparring.alpha.state import Action, Contact
-from sparring.core.frame import Frame
+from sparring.game.frame import Frame
 
 
 class Advantage(NamedTuple):

@@ -9,7 +9,7 @@ from itertools import pairwise
 from math import isqrt
 from typing import TypeAlias
 
-from sparring.core.program import Frozen
+from sparring.game.program import Frozen
 
 Point: TypeAlias = tuple[int, int, int]
 JOINTS = (

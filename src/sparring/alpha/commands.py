@@ -1,8 +1,8 @@
 """From a pad to what its holder asks for: motions, and the input buffer."""
 
 from sparring.alpha.state import BUTTONS, GRAB, STRONG, Action, Record
-from sparring.core.agent import BACK, DOWN, FORWARD, LEFT, RIGHT, STICK, UP, turned
-from sparring.core.compiled import compiled, inlined
+from sparring.game.agent import BACK, DOWN, FORWARD, LEFT, RIGHT, STICK, UP, turned
+from sparring.support.compiled import compiled, inlined
 
 BUFFER = 6
 """A command waits this many ticks, hit-stop aside, for the fighter to be able to do it."""

@@ -9,9 +9,9 @@ from sparring.alpha import rules
 from sparring.alpha.roster import CHARACTERS, character_id
 from sparring.alpha.state import BUTTONS, FIGHTER, MATCH, MATCH_SEEN, SEEN, Phase
 from sparring.alpha.tables import load_tables
-from sparring.core.agent import STICK
-from sparring.core.compiled import bound
-from sparring.core.frame import Frame
+from sparring.game.agent import STICK
+from sparring.game.frame import Frame
+from sparring.support.compiled import bound
 
 NAME = "alpha_fighter"
 _COLUMNS = (*SEEN, *MATCH_SEEN)

@@ -3,8 +3,8 @@
 from typing import TypeAlias
 
 from sparring.alpha.state import GRAB, STRONG, WEAK
-from sparring.core.agent import NUMPAD
-from sparring.core.random import Random
+from sparring.game.agent import NUMPAD
+from sparring.support.random import Random
 
 Inputs: TypeAlias = tuple[int, ...]
 """One for each frame, relative to facing."""

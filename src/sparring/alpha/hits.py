@@ -5,8 +5,8 @@ from sparring.alpha.body import Part
 from sparring.alpha.commands import stick_of
 from sparring.alpha.state import Action, Contact, Guard, Record
 from sparring.alpha.tables import pose_of
-from sparring.core.agent import BACK, DOWN
-from sparring.core.compiled import Ints, compiled, inlined
+from sparring.game.agent import BACK, DOWN
+from sparring.support.compiled import Ints, compiled, inlined
 
 MISS = -1
 LONGEST_COMBO = 6

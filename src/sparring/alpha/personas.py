@@ -10,12 +10,12 @@ from sparring.alpha.hands import Inputs, perform, span
 from sparring.alpha.roster import CHARACTERS, load_character, read_data
 from sparring.alpha.shapes import reaches
 from sparring.alpha.state import WALL, Action, Phase
-from sparring.core.agent import STICK, turned
-from sparring.core.errors import SparringError
-from sparring.core.frame import Frame
-from sparring.core.program import Frozen
-from sparring.core.random import Random
-from sparring.core.text import fold
+from sparring.game.agent import STICK, turned
+from sparring.game.frame import Frame
+from sparring.game.program import Frozen
+from sparring.support.errors import SparringError
+from sparring.support.random import Random
+from sparring.support.text import fold
 
 Weights: TypeAlias = dict[str, int]
 Seen: TypeAlias = Mapping[str, Any]

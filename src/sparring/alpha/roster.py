@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any, Literal
 
 from sparring.alpha.body import Body, Pose
-from sparring.core.errors import SparringError
-from sparring.core.program import Frozen
-from sparring.core.text import fold
+from sparring.game.program import Frozen
+from sparring.support.errors import SparringError
+from sparring.support.text import fold
 
 DATA = Path(__file__).with_name("data")
 CHARACTERS = ("kite", "anvil")

@@ -6,7 +6,7 @@ from sparring.alpha.body import STRIKING_SPHERES
 from sparring.alpha.commands import read_pad
 from sparring.alpha.state import ROUNDS_TO_WIN, TICKS_A_SECOND, WALL, Action, Phase, Record
 from sparring.alpha.tables import is_active, pose_of
-from sparring.core.compiled import Ints, compiled
+from sparring.support.compiled import Ints, compiled
 
 VERSION = 1
 """Raise it when the same inputs and characters would give another match."""

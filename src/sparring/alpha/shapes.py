@@ -10,7 +10,7 @@ from sparring.alpha.body import STRIKING_SPHERES, Part
 from sparring.alpha.hits import sphere_centre
 from sparring.alpha.state import Action
 from sparring.alpha.tables import is_active, load_tables, pose_of
-from sparring.core.compiled import Ints
+from sparring.support.compiled import Ints
 
 _TO_THE_SKIN = 230
 

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from sparring.core.agent import FIRST_BUTTON
+from sparring.game.agent import FIRST_BUTTON
 
 Record: TypeAlias = Any
 """A row of a structured array, whose fields are read as attributes."""

@@ -8,7 +8,7 @@ import numpy as np
 from sparring.alpha.body import CAPSULES, JOINTS, Point, animate
 from sparring.alpha.roster import CHARACTERS, Attack, load_character
 from sparring.alpha.state import Action, Guard, Record, record_type
-from sparring.core.compiled import Ints, inlined
+from sparring.support.compiled import Ints, inlined
 
 _COPIED = (
     "startup", "active", "radius", "damage", "hit_stun", "block_stun", "hitstop", "push", "chip",

@@ -6,17 +6,17 @@ from itertools import chain
 
 import numpy as np
 
-from sparring.api.corpus import Corpus, Entry
-from sparring.core.compiled import Flags
-from sparring.core.profile import Profile, vitality_among
-from sparring.core.recording import Recording
+from sparring.corpus.corpus import Corpus, Entry
+from sparring.game.recording import Recording
 from sparring.ghost.network.bands import Bands
 from sparring.ghost.policy.frames import Frames, frames_of, sample_of
 from sparring.ghost.policy.model import Policy
 from sparring.ghost.policy.positions import axis_positions
 from sparring.ghost.policy.sample import CLIP, Sample
 from sparring.ghost.policy.training import bands_for, train_policy
+from sparring.profiles.profile import Profile, vitality_among
 from sparring.situations.observer import Observer
+from sparring.support.compiled import Flags
 
 _SURVEYED_FRAMES = 400_000
 _FALL_SECONDS = 2.5

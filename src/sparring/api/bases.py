@@ -7,19 +7,19 @@ from itertools import chain
 from typing import NamedTuple, get_args
 
 from sparring.api.base_policy import fit_base_policy
-from sparring.api.corpus import Corpus, Entrant, Entry, Paths
-from sparring.api.selection import of_one_game
-from sparring.core.decisions import Decisions
-from sparring.core.errors import SparringError
-from sparring.core.files import AnyPath
-from sparring.core.listener import Listener
-from sparring.core.profile import Profile, Topic
-from sparring.core.recording import Recording
+from sparring.corpus.corpus import Corpus, Entrant, Entry, Paths
+from sparring.corpus.selection import of_one_game
+from sparring.game.decisions import Decisions
+from sparring.game.recording import Recording
 from sparring.ghost.base import Base, PlayModel
 from sparring.ghost.moves.distillation import Sample, train
 from sparring.ghost.v1.takes import Takes
 from sparring.profiles.loader import load_profile
+from sparring.profiles.profile import Profile, Topic
 from sparring.situations.observer import Observer
+from sparring.support.errors import SparringError
+from sparring.support.files import AnyPath
+from sparring.support.listener import Listener
 
 MAX_DECISIONS = 500_000
 """Past this many, each fighter gives an even sample, so that memory and time stay bounded."""

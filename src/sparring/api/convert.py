@@ -7,23 +7,30 @@ from pathlib import Path
 
 import numpy as np
 
-from sparring.api.corpus import Corpus
-from sparring.api.reading import is_unfinished, load_reading
 from sparring.api.recordings import read
-from sparring.core.errors import FileError, SparringError
-from sparring.core.files import HEAD, AnyPath, check_output, read_bytes, read_head, replacing_text
-from sparring.core.listener import Listener
-from sparring.core.recording import Recording
-from sparring.core.text import csv_text
+from sparring.corpus.corpus import Corpus
+from sparring.corpus.reading import is_unfinished, load_reading
 from sparring.formats.battle_log import log_lines
 from sparring.formats.case_file import MAX_CASE_FILE, case_lines, looks_like_cases, parse_cases
 from sparring.formats.table import column_names, table_rows
+from sparring.game.recording import Recording
 from sparring.ghost.balance_patch import patched
 from sparring.ghost.files.ghost_file import is_saved_model, load_ghost, save
 from sparring.ghost.ghost import Ghost
 from sparring.ghost.moves.classic import Cases
 from sparring.ghost.moves.habits import MAX_DECISIONS
 from sparring.profiles.loader import built_in_names, load_profile
+from sparring.support.errors import FileError, SparringError
+from sparring.support.files import (
+    HEAD,
+    AnyPath,
+    check_output,
+    read_bytes,
+    read_head,
+    replacing_text,
+)
+from sparring.support.listener import Listener
+from sparring.support.text import csv_text
 
 _TEXT = (".txt", ".log", ".cases")
 

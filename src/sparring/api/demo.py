@@ -6,23 +6,23 @@ from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 
+from sparring.agents.contender import Contender, make_contender, new_ghost
+from sparring.agents.series import play_series
 from sparring.alpha.game import NAME
 from sparring.alpha.personas import styles
-from sparring.core.files import AnyPath, make_folder
-from sparring.core.listener import Listener
-from sparring.core.recording import Recording
-from sparring.core.report_spec import ReportSpec
+from sparring.analysis.habit_gaps import HabitGaps, cue_rates
+from sparring.analysis.likeness import Likeness, compare
+from sparring.analysis.play_stats import PlayStats, stats_of
+from sparring.analysis.responses import cue_names
 from sparring.formats.match_file import save_match
+from sparring.game.recording import Recording
 from sparring.ghost.files.ghost_file import save
 from sparring.ghost.lesson import fitted, make_lesson, teach
-from sparring.lobby.contender import Contender, make_contender, new_ghost
-from sparring.lobby.series import play_series
-from sparring.measure.habit_gaps import HabitGaps, cue_rates
-from sparring.measure.likeness import Likeness, compare
-from sparring.measure.play_stats import PlayStats, stats_of
-from sparring.measure.responses import cue_names
 from sparring.profiles.loader import load_report_spec
+from sparring.profiles.report_spec import ReportSpec
 from sparring.situations.observer import Observer
+from sparring.support.files import AnyPath, make_folder
+from sparring.support.listener import Listener
 
 _LEARNED, _COMPARED = 3, 8
 _HABITS = 4

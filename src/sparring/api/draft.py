@@ -4,19 +4,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from sparring.api.corpus import Corpus, Paths, as_list
-from sparring.core.errors import FileError, SparringError
-from sparring.core.files import AnyPath, check_output, replacing_text
-from sparring.core.layout import Layout, Motion, number_of
-from sparring.core.listener import Listener
-from sparring.core.profile import Vitality, vitality_among
-from sparring.core.recording import Recording
-from sparring.core.text import printable, some_of
+from sparring.corpus.corpus import Corpus, Paths, as_list
 from sparring.formats.reader import Reading, table_content
 from sparring.formats.sources import Source, find_sources
+from sparring.game.layout import Layout, Motion, number_of
+from sparring.game.recording import Recording
 from sparring.profiles.loader import built_in_names, load_part, parse_profile
 from sparring.profiles.log_layout import partial_layout
+from sparring.profiles.profile import Vitality, vitality_among
 from sparring.profiles.schema.game import ProfileFile
+from sparring.support.errors import FileError, SparringError
+from sparring.support.files import AnyPath, check_output, replacing_text
+from sparring.support.listener import Listener
+from sparring.support.text import printable, some_of
 
 _MOST_FRAMES = 1_000_000
 _USUAL_FRAME_RATE = 60

@@ -5,18 +5,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from sparring.api.reading import is_unfinished
-from sparring.core.agent import Agent
-from sparring.core.errors import FileError, SparringError
-from sparring.core.extras import needing
-from sparring.core.files import AnyPath, check_output, replacing
-from sparring.core.listener import Listener
-from sparring.lobby.contender import YOU, AgentLike, AgentOptions, Contender, make_contender
+from sparring.agents.contender import YOU, AgentLike, AgentOptions, Contender, make_contender
+from sparring.corpus.reading import is_unfinished
+from sparring.game.agent import Agent
 from sparring.profiles.loader import load_part, load_profile
 from sparring.profiles.log_layout import motion_of
 from sparring.profiles.schema.emulator import EmulatorTable
 from sparring.profiles.schema.game import ProfileFile
 from sparring.rival.difficulty import Difficulty
+from sparring.support.errors import FileError, SparringError
+from sparring.support.extras import needing
+from sparring.support.files import AnyPath, check_output, replacing
+from sparring.support.listener import Listener
 
 if TYPE_CHECKING:
     from sparring.bridges.emulator.ram_search import Candidate

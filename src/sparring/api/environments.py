@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from sparring.core.extras import needing
-from sparring.lobby.contender import AgentLike, make_contender
+from sparring.agents.contender import AgentLike, make_contender
+from sparring.support.extras import needing
 
 if TYPE_CHECKING:
     from sparring.bridges.environments import AlphaEnv, AlphaParallelEnv

@@ -6,9 +6,10 @@ from functools import partial
 
 import numpy as np
 
-from sparring.api.corpus import Corpus, Paths
+from sparring.analysis.prediction import Score, opinions, pad_totals, totals_by_model
 from sparring.api.models import as_ghost
-from sparring.api.selection import (
+from sparring.corpus.corpus import Corpus, Paths
+from sparring.corpus.selection import (
     Picks,
     Who,
     of_one_game,
@@ -17,19 +18,18 @@ from sparring.api.selection import (
     player_of,
     ports_of,
 )
-from sparring.core.compiled import Floats
-from sparring.core.decisions import Decision
-from sparring.core.errors import SparringError
-from sparring.core.files import AnyPath
-from sparring.core.listener import Listener
-from sparring.core.profile import Profile
-from sparring.core.program import MISSING
-from sparring.core.recording import Recording
-from sparring.core.text import counted
+from sparring.game.decisions import Decision
+from sparring.game.program import MISSING
+from sparring.game.recording import Recording
 from sparring.ghost.ghost import Ghost
-from sparring.measure.prediction import Score, opinions, pad_totals, totals_by_model
 from sparring.profiles.loader import load_profile
+from sparring.profiles.profile import Profile
 from sparring.situations.observer import Observer
+from sparring.support.compiled import Floats
+from sparring.support.errors import SparringError
+from sparring.support.files import AnyPath
+from sparring.support.listener import Listener
+from sparring.support.text import counted
 
 
 @dataclass(frozen=True)

@@ -11,21 +11,21 @@ from typing import Literal, NamedTuple
 from zlib import crc32
 
 from sparring.api.bases import check_offered, check_play, fit_base
-from sparring.api.corpus import Corpus, Entry, Paths
 from sparring.api.learn import OWN_BASE_DECISIONS, shipped_base
 from sparring.api.models import as_base
-from sparring.api.selection import of_one_game
-from sparring.core.errors import FileError, SparringError
-from sparring.core.files import AnyPath, locked, make_folder, read_head
-from sparring.core.listener import Listener
-from sparring.core.recording import Recording
-from sparring.core.text import counted, file_stem, fold
+from sparring.corpus.corpus import Corpus, Entry, Paths
+from sparring.corpus.selection import of_one_game
+from sparring.game.recording import Recording
 from sparring.ghost.base import Base, PlayModel
 from sparring.ghost.files.ghost_file import load_ghost, save
 from sparring.ghost.ghost import Ghost, Method
 from sparring.ghost.lesson import Lesson, blank_ghost, fitted, make_lesson, merge_ghosts, teach
 from sparring.profiles.loader import load_profile
 from sparring.situations.observer import Observer
+from sparring.support.errors import FileError, SparringError
+from sparring.support.files import AnyPath, locked, make_folder, read_head
+from sparring.support.listener import Listener
+from sparring.support.text import counted, file_stem, fold
 
 _HELD_LESSONS = 1000
 """Past this many, the player with the most has them put in a file, so that memory stays bounded."""

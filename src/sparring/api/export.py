@@ -4,10 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from sparring.api.corpus import Corpus, Paths
-from sparring.core.errors import FileError, SparringError
-from sparring.core.files import AnyPath, make_folder, replacing
-from sparring.core.listener import Listener
+from sparring.corpus.corpus import Corpus, Paths
 from sparring.embedding.kit import BINDINGS, THEIRS_TO_EDIT, kit_of
 from sparring.embedding.wiring import Wiring, compare, read_frames
 from sparring.ghost.balance_patch import patched
@@ -17,6 +14,9 @@ from sparring.ghost.files.ghost_file import load_either
 from sparring.ghost.ghost import Ghost
 from sparring.ghost.lesson import blank_ghost
 from sparring.profiles.loader import load_profile
+from sparring.support.errors import FileError, SparringError
+from sparring.support.files import AnyPath, make_folder, replacing
+from sparring.support.listener import Listener
 
 
 def export(

@@ -7,35 +7,35 @@ from os import PathLike
 from pathlib import Path
 from typing import cast
 
-from sparring.agents.user_code import construct, is_class_name
-from sparring.alpha.game import NAME
-from sparring.api.models import as_ghost
-from sparring.core.agent import Agent, Game
-from sparring.core.container import check_replaceable, is_of_kind
-from sparring.core.errors import SparringError
-from sparring.core.files import AnyPath, check_writable, make_folder
-from sparring.core.listener import Listener
-from sparring.core.profile import Profile
-from sparring.core.recording import Recording
-from sparring.core.workers import Workers
-from sparring.formats.match_file import save_match
-from sparring.ghost.files.ghost_file import is_saved_model, load_ghost
-from sparring.ghost.ghost import Ghost
-from sparring.ghost.policy.agent import Handicap
-from sparring.lobby.contender import (
+from sparring.agents.contender import (
     AgentLike,
     AgentOptions,
     Contender,
     ghost_contender,
     make_contender,
 )
-from sparring.lobby.series import new_match, prime, seeds_of
-from sparring.match.loop import Match
+from sparring.agents.series import new_match, prime, seeds_of
+from sparring.agents.user_code import construct, is_class_name
+from sparring.alpha.game import NAME
+from sparring.api.models import as_ghost
+from sparring.formats.match_file import save_match
+from sparring.game.agent import Agent, Game
+from sparring.game.container import check_replaceable, is_of_kind
+from sparring.game.match import Match
+from sparring.game.recording import Recording
+from sparring.ghost.files.ghost_file import is_saved_model, load_ghost
+from sparring.ghost.ghost import Ghost
+from sparring.ghost.policy.agent import Handicap
 from sparring.profiles.loader import built_in_names, load_profile
+from sparring.profiles.profile import Profile
 from sparring.rival.agent import Rival
 from sparring.rival.difficulty import Difficulty
 from sparring.rival.knowledge import Knowledge, save_knowledge
 from sparring.rival.tactics import REPERTOIRE, read_tactics
+from sparring.support.errors import SparringError
+from sparring.support.files import AnyPath, check_writable, make_folder
+from sparring.support.listener import Listener
+from sparring.support.workers import Workers
 
 _MANY_MATCHES = 40
 

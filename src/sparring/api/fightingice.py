@@ -1,14 +1,14 @@
 """Entering an agent in FightingICE. It needs the `fightingice` extra."""
 
+from sparring.agents.contender import AgentLike, AgentOptions, make_contender
 from sparring.api.emulator import Played
 from sparring.bridges.tape import Tape
-from sparring.core.errors import SparringError
-from sparring.core.extras import needing
-from sparring.core.files import AnyPath, check_output
-from sparring.core.listener import Listener
-from sparring.lobby.contender import AgentLike, AgentOptions, make_contender
 from sparring.profiles.loader import load_profile
 from sparring.rival.difficulty import Difficulty
+from sparring.support.errors import SparringError
+from sparring.support.extras import needing
+from sparring.support.files import AnyPath, check_output
+from sparring.support.listener import Listener
 
 _ROUNDS = 3
 

@@ -4,19 +4,19 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
 
-from sparring.api.corpus import Corpus, Paths
+from sparring.analysis.pad_distance import pad_distance
+from sparring.analysis.prediction import Evidence, evidence
 from sparring.api.models import as_ghost
-from sparring.api.selection import Who, of_one_game, pick_player, ports_of
-from sparring.core.errors import SparringError
-from sparring.core.files import AnyPath
-from sparring.core.listener import Listener
-from sparring.core.recording import Recording
-from sparring.core.text import some_of
+from sparring.corpus.corpus import Corpus, Paths
+from sparring.corpus.selection import Who, of_one_game, pick_player, ports_of
+from sparring.game.recording import Recording
 from sparring.ghost.ghost import Ghost
 from sparring.ghost.pad_style import count_pad_style
-from sparring.measure.pad_distance import pad_distance
-from sparring.measure.prediction import Evidence, evidence
 from sparring.situations.observer import Observer
+from sparring.support.errors import SparringError
+from sparring.support.files import AnyPath
+from sparring.support.listener import Listener
+from sparring.support.text import some_of
 
 _FURTHEST_ANALOG, _FURTHEST_DIGITAL = 0.28, 0.2
 """In bits: an owner's hands are nearer than this. A digital pad has less room to differ in."""

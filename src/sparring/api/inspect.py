@@ -4,22 +4,22 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from sparring.api.reading import is_unfinished
 from sparring.api.recordings import read
-from sparring.core.container import is_of_kind
-from sparring.core.errors import FileError
-from sparring.core.files import AnyPath, read_head
-from sparring.core.listener import Listener
-from sparring.core.profile import Profile
-from sparring.core.recording import Recording
+from sparring.corpus.reading import is_unfinished
 from sparring.formats.case_file import looks_like_cases
+from sparring.game.container import is_of_kind
+from sparring.game.recording import Recording
 from sparring.ghost.base import Base
 from sparring.ghost.files.ghost_file import is_saved_model, load_either
 from sparring.ghost.ghost import Ghost
 from sparring.ghost.moves.strongest_habits import find_standouts
 from sparring.profiles.loader import built_in_names, load_part, load_profile, load_report_spec
+from sparring.profiles.profile import Profile
 from sparring.profiles.schema.game import ProfileFile
 from sparring.rival.knowledge import load_knowledge
+from sparring.support.errors import FileError
+from sparring.support.files import AnyPath, read_head
+from sparring.support.listener import Listener
 
 _HABITS_SHOWN = 8
 

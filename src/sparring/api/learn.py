@@ -6,9 +6,9 @@ from functools import partial
 from typing import Literal, get_args
 
 from sparring.api.bases import check_offered, check_play, fit_base
-from sparring.api.corpus import Corpus, Paths
 from sparring.api.models import as_base, as_ghost
-from sparring.api.selection import (
+from sparring.corpus.corpus import Corpus, Paths
+from sparring.corpus.selection import (
     Picks,
     Who,
     character_key,
@@ -17,16 +17,16 @@ from sparring.api.selection import (
     pick_player,
     player_of,
 )
-from sparring.core.errors import SparringError
-from sparring.core.files import AnyPath
-from sparring.core.listener import Listener
-from sparring.core.profile import Profile
 from sparring.ghost.base import Base, PlayModel
 from sparring.ghost.files.ghost_file import load_base
 from sparring.ghost.ghost import Ghost, Method
 from sparring.ghost.lesson import blank_ghost, fitted, make_lesson, merge_ghosts, teach
 from sparring.profiles.loader import built_in_base, load_profile
+from sparring.profiles.profile import Profile
 from sparring.situations.observer import Observer
+from sparring.support.errors import SparringError
+from sparring.support.files import AnyPath
+from sparring.support.listener import Listener
 
 _FEW_DECISIONS = 100
 _FEWEST_MINUTES = 45

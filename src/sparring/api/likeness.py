@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 from functools import partial
 
-from sparring.api.corpus import Corpus, Entry, Paths
-from sparring.api.selection import Who, of_one_game, pick_character, pick_player
-from sparring.core.files import AnyPath
-from sparring.core.listener import Listener
-from sparring.core.recording import Recording
-from sparring.measure.likeness import Likeness, compare, parts_of
-from sparring.measure.play_stats import PlayStats
+from sparring.analysis.likeness import Likeness, compare, parts_of
+from sparring.analysis.play_stats import PlayStats
+from sparring.corpus.corpus import Corpus, Entry, Paths
+from sparring.corpus.selection import Who, of_one_game, pick_character, pick_player
+from sparring.game.recording import Recording
 from sparring.profiles.loader import load_profile, load_report_spec
 from sparring.situations.observer import Observer
+from sparring.support.files import AnyPath
+from sparring.support.listener import Listener
 
 
 def likeness(

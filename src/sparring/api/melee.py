@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 
+from sparring.agents.contender import AgentLike, AgentOptions, make_contender
 from sparring.bridges.melee.installation import find_installation
-from sparring.core.errors import SparringError
-from sparring.core.extras import needing
-from sparring.core.files import AnyPath, make_folder
-from sparring.core.listener import Listener
-from sparring.core.profile import Profile
-from sparring.core.text import fold_words, in_words, suggestion
-from sparring.lobby.contender import AgentLike, AgentOptions, make_contender
 from sparring.profiles.loader import load_profile
+from sparring.profiles.profile import Profile
+from sparring.support.errors import SparringError
+from sparring.support.extras import needing
+from sparring.support.files import AnyPath, make_folder
+from sparring.support.listener import Listener
+from sparring.support.text import fold_words, in_words, suggestion
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,10 @@
 """A ghost or a base that a call was given, whether as itself or as a path."""
 
-from sparring.core.errors import SparringError
-from sparring.core.files import AnyPath
 from sparring.ghost.base import Base
 from sparring.ghost.files.ghost_file import load_either, load_ghost
 from sparring.ghost.ghost import Ghost
+from sparring.support.errors import SparringError
+from sparring.support.files import AnyPath
 
 
 def as_ghost(ghost: Ghost | AnyPath) -> Ghost:

@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from sparring.agents.contender import AgentLike
 from sparring.alpha.state import TICKS_A_SECOND
 from sparring.api.recordings import read
 from sparring.api.scout import habits_in, scout
-from sparring.core.errors import SparringError
-from sparring.core.extras import needing
-from sparring.core.files import AnyPath, check_output
-from sparring.core.listener import Listener
-from sparring.core.recording import Recording
+from sparring.game.recording import Recording
 from sparring.ghost.ghost import Ghost
-from sparring.lobby.contender import AgentLike
 from sparring.rival.difficulty import Difficulty
+from sparring.support.errors import SparringError
+from sparring.support.extras import needing
+from sparring.support.files import AnyPath, check_output
+from sparring.support.listener import Listener
 
 
 def write_report(ghost: Ghost, matches: Sequence[Path], page: Path) -> None:

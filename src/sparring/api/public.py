@@ -1,6 +1,8 @@
 """The public names, for type checkers. At run time, `sparring` imports each one by itself."""
 
 from sparring.alpha.game import AlphaFighter as AlphaFighter
+from sparring.analysis.likeness import Likeness as Likeness
+from sparring.analysis.prediction import Score as Score
 from sparring.api.bases import train_base as train_base
 from sparring.api.convert import convert as convert
 from sparring.api.demo import demo as demo
@@ -37,24 +39,22 @@ from sparring.api.serve import serve as serve
 from sparring.api.study import study as study
 from sparring.api.study import study_table as study_table
 from sparring.bridges.environment_ids import register_envs as register_envs
-from sparring.core.agent import Agent as Agent
-from sparring.core.agent import Game as Game
-from sparring.core.decisions import Decision as Decision
-from sparring.core.errors import FileError as FileError
-from sparring.core.errors import SparringError as SparringError
-from sparring.core.errors import SparringWarning as SparringWarning
-from sparring.core.frame import Frame as Frame
-from sparring.core.input import Input as Input
-from sparring.core.listener import Listener as Listener
-from sparring.core.random import Random as Random
-from sparring.core.recording import Fighter as Fighter
-from sparring.core.recording import Recording as Recording
+from sparring.game.agent import Agent as Agent
+from sparring.game.agent import Game as Game
+from sparring.game.decisions import Decision as Decision
+from sparring.game.frame import Frame as Frame
+from sparring.game.input import Input as Input
+from sparring.game.match import Match as Match
+from sparring.game.recording import Fighter as Fighter
+from sparring.game.recording import Recording as Recording
 from sparring.ghost.base import Base as Base
 from sparring.ghost.files.ghost_file import load_base as load_base
 from sparring.ghost.files.ghost_file import load_ghost as load_ghost
 from sparring.ghost.files.ghost_file import save as save
 from sparring.ghost.ghost import Ghost as Ghost
-from sparring.match.loop import Match as Match
-from sparring.measure.likeness import Likeness as Likeness
-from sparring.measure.prediction import Score as Score
 from sparring.rival.steps import register_step as register_step
+from sparring.support.errors import FileError as FileError
+from sparring.support.errors import SparringError as SparringError
+from sparring.support.errors import SparringWarning as SparringWarning
+from sparring.support.listener import Listener as Listener
+from sparring.support.random import Random as Random

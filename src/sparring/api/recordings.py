@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from sparring.api.corpus import Corpus, Entrant, Entry, Paths
-from sparring.core.errors import SparringError
-from sparring.core.files import AnyPath
-from sparring.core.listener import Listener
+from sparring.corpus.corpus import Corpus, Entrant, Entry, Paths
+from sparring.support.errors import SparringError
+from sparring.support.files import AnyPath
+from sparring.support.listener import Listener
 
 if TYPE_CHECKING:
-    from sparring.core.recording import Recording
     from sparring.formats.reader import Reading
+    from sparring.game.recording import Recording
 
 _USUAL_FRAME_RATE = 60
 
@@ -93,7 +93,7 @@ def _reading_and_frame_rate(game: AnyPath | None) -> tuple["Reading | None", int
     """With no profile, and a folder that the index knows, `players` imports next to nothing."""
     if game is None:
         return None, _USUAL_FRAME_RATE
-    from sparring.api.reading import load_reading
+    from sparring.corpus.reading import load_reading
     from sparring.profiles.loader import load_part
 
     return load_reading(game), load_part(game, lambda source: source.frame_rate)

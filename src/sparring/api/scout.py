@@ -9,10 +9,12 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from sparring.api.corpus import Corpus, Entry, Paths, as_list
-from sparring.api.game_filter import GameFilter, day_of, is_day
+from sparring.analysis.likeness import compare, parts_of
+from sparring.analysis.play_stats import PlayStats
 from sparring.api.models import as_base, as_ghost
-from sparring.api.selection import (
+from sparring.corpus.corpus import Corpus, Entry, Paths, as_list
+from sparring.corpus.game_filter import GameFilter, day_of, is_day
+from sparring.corpus.selection import (
     Picks,
     Who,
     as_names,
@@ -21,21 +23,14 @@ from sparring.api.selection import (
     pick_player,
     player_of,
 )
-from sparring.core.compiled import Floats
-from sparring.core.container import is_of_kind
-from sparring.core.errors import SparringError
-from sparring.core.files import AnyPath, check_output, replacing_text
-from sparring.core.listener import Listener
-from sparring.core.profile import Profile
-from sparring.core.recording import Recording
-from sparring.core.text import counted
 from sparring.formats.slippi.playback import Clip, playback_queue
+from sparring.game.container import is_of_kind
+from sparring.game.recording import Recording
 from sparring.ghost.base import Base
 from sparring.ghost.ghost import Ghost
 from sparring.ghost.network.fixed_point import weights_of
-from sparring.measure.likeness import compare, parts_of
-from sparring.measure.play_stats import PlayStats
 from sparring.profiles.loader import BUILT_IN, built_in_names, load_profile, load_report_spec
+from sparring.profiles.profile import Profile
 from sparring.report.clips import Rows, clip_name, draw_clips, examples_in
 from sparring.report.facts import Dossier, facts_of_games, facts_of_ghost
 from sparring.report.habits import habits_of
@@ -44,6 +39,11 @@ from sparring.report.option_facts import Facts
 from sparring.report.page import report_page
 from sparring.report.typical import Typical, shipped_typical
 from sparring.situations.observer import Observer
+from sparring.support.compiled import Floats
+from sparring.support.errors import SparringError
+from sparring.support.files import AnyPath, check_output, replacing_text
+from sparring.support.listener import Listener
+from sparring.support.text import counted
 
 
 class _Subject(NamedTuple):

@@ -6,18 +6,18 @@ from dataclasses import dataclass
 from os import PathLike
 from typing import BinaryIO
 
+from sparring.agents.contender import AgentLike, AgentOptions, make_contender
 from sparring.bridges.serve.match_log import MatchLog
 from sparring.bridges.serve.session import Session
 from sparring.bridges.serve.transport import converse, listen_on
-from sparring.core.container import is_of_kind
-from sparring.core.errors import SparringError
-from sparring.core.files import AnyPath
-from sparring.core.listener import Listener
+from sparring.game.container import is_of_kind
 from sparring.ghost.files.ghost_file import load_ghost
 from sparring.ghost.ghost import Ghost
-from sparring.lobby.contender import AgentLike, AgentOptions, make_contender
 from sparring.profiles.loader import load_profile
 from sparring.rival.difficulty import Difficulty
+from sparring.support.errors import SparringError
+from sparring.support.files import AnyPath
+from sparring.support.listener import Listener
 
 
 @dataclass(frozen=True)

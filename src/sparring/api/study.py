@@ -6,15 +6,15 @@ from collections.abc import Callable, Sequence
 from statistics import fmean
 from typing import Any, get_args
 
-from sparring.api.corpus import Paths, as_list
-from sparring.core.errors import FileError, SparringError
-from sparring.core.extras import needing
-from sparring.core.files import AnyPath, check_output, check_writable, locked, replacing_text
-from sparring.core.listener import Listener
+from sparring.agents.study import scripted_rows
+from sparring.corpus.corpus import Paths, as_list
 from sparring.formats.study_rows import StudyRow, read_rows, write_rows
 from sparring.ghost.ghost import Method
-from sparring.lobby.study import scripted_rows
 from sparring.report.page import Point, line_chart
+from sparring.support.errors import FileError, SparringError
+from sparring.support.extras import needing
+from sparring.support.files import AnyPath, check_output, check_writable, locked, replacing_text
+from sparring.support.listener import Listener
 
 _SUMMARIES: dict[str, Callable[[Sequence[float]], float]] = {
     "min": min,

@@ -1,6 +1,6 @@
 """The environments' ids, for `gymnasium.make` and `pettingzoo.make`."""
 
-from sparring.core.extras import needing
+from sparring.support.extras import needing
 
 ID = "sparring/AlphaFighter-v1"
 

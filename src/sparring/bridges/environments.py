@@ -8,14 +8,14 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 from pettingzoo import ParallelEnv
 
+from sparring.agents.contender import Contender
 from sparring.alpha.game import AlphaFighter
 from sparring.alpha.roster import load_character
 from sparring.alpha.state import BUTTONS, TICKS_A_SECOND, WALL, Action, Phase
 from sparring.bridges.sketch import Pixels, sketch
-from sparring.core.agent import FIRST_BUTTON, NUMPAD, turned
-from sparring.core.errors import SparringError
-from sparring.core.frame import Frame
-from sparring.lobby.contender import Contender
+from sparring.game.agent import FIRST_BUTTON, NUMPAD, turned
+from sparring.game.frame import Frame
+from sparring.support.errors import SparringError
 
 ACTIONS = tuple(
     NUMPAD[str(way)] | press

@@ -11,10 +11,10 @@ from google.protobuf.message import DecodeError
 
 from sparring.bridges import fightingice_messages as messages
 from sparring.bridges.tape import Tape
-from sparring.core.agent import FIRST_BUTTON, Agent
-from sparring.core.errors import SparringError
-from sparring.core.frame import Frame
-from sparring.core.random import Random
+from sparring.game.agent import FIRST_BUTTON, Agent
+from sparring.game.frame import Frame
+from sparring.support.errors import SparringError
+from sparring.support.random import Random
 
 OUR_NAME = "Sparring"
 _JOIN, _RUN_GAME, _MESSAGE = b"\x01", b"\x02", b"\x01"

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from sparring.alpha.shapes import joints, volumes
 from sparring.alpha.state import WALL
 from sparring.alpha.tables import load_tables
-from sparring.core.compiled import Ints
-from sparring.core.frame import Frame
+from sparring.game.frame import Frame
+from sparring.support.compiled import Ints
 
 Pixels = NDArray[np.uint8]
 WIDTH, HEIGHT = 480, 272

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from sparring.core.files import AnyPath, replacing_text
-from sparring.core.recording import Fighter, Recording
 from sparring.formats.battle_log import log_lines
+from sparring.game.recording import Fighter, Recording
+from sparring.support.files import AnyPath, replacing_text
 
 
 class Tape:

@@ -9,7 +9,7 @@ import typer
 import sparring
 from sparring.cli import bridges, evaluate, fight, files, learn, melee, scout, serve, study, wiring
 from sparring.cli.output import flush_results, prepare_streams, say
-from sparring.core.errors import SparringError
+from sparring.support.errors import SparringError
 
 app = typer.Typer(
     help="Learn how a person plays a fighting game, and fight their ghost.",

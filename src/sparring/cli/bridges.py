@@ -9,7 +9,7 @@ import sparring
 from sparring.cli.options import Counter, Frozen, Json, Level, Seed
 from sparring.cli.output import show, show_json, show_table
 from sparring.cli.progress import Console
-from sparring.core.text import counted
+from sparring.support.text import counted
 
 if TYPE_CHECKING:
     from sparring.api.emulator import Played

@@ -12,7 +12,7 @@ import sparring
 from sparring.cli.options import Character, Game, Json, Paths, Player, Workers
 from sparring.cli.output import show, show_json, show_table
 from sparring.cli.progress import Console
-from sparring.core.text import counted, csv_text
+from sparring.support.text import counted, csv_text
 
 _BASELINES = {
     "base": "Its base alone",

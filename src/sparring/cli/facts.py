@@ -6,7 +6,7 @@ from typing import Any
 
 import sparring
 from sparring.cli.output import show, show_table
-from sparring.core.text import counted, some_of
+from sparring.support.text import counted, some_of
 
 _MOVES_SHOWN = 6
 _PLAY = {

@@ -21,7 +21,7 @@ from sparring.cli.options import (
 from sparring.cli.output import show, show_json, show_table
 from sparring.cli.progress import Console
 from sparring.cli.scout import score_of
-from sparring.core.text import counted
+from sparring.support.text import counted
 
 _DEMO_RATES = {
     "attacks a minute": ".1f",

@@ -21,8 +21,8 @@ from sparring.cli.options import (
 )
 from sparring.cli.output import show, show_json
 from sparring.cli.progress import Console
-from sparring.core.files import locked, same_file
-from sparring.core.text import counted
+from sparring.support.files import locked, same_file
+from sparring.support.text import counted
 
 
 class Method(StrEnum):
@@ -157,7 +157,7 @@ def base(
 
 
 def _check_target(path: str, kind: str) -> None:
-    from sparring.core.container import check_replaceable
+    from sparring.game.container import check_replaceable
 
     check_replaceable(path, kind)
 

@@ -10,7 +10,7 @@ from sparring.cli.options import Counter, Frozen, Json, Seed
 from sparring.cli.output import show, show_json
 from sparring.cli.progress import Console
 from sparring.cli.serve import stopping_on_sigterm
-from sparring.core.text import counted
+from sparring.support.text import counted
 
 _LAUNCHERS = "Slippi Launcher's"
 

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from sparring.core.text import printable
+from sparring.support.text import printable
 
 
 def prepare_streams() -> None:

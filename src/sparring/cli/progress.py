@@ -6,8 +6,8 @@ import time
 from typing import TYPE_CHECKING, Self
 
 from sparring.cli.output import say
-from sparring.core.listener import Listener
-from sparring.core.text import printable
+from sparring.support.listener import Listener
+from sparring.support.text import printable
 
 if TYPE_CHECKING:
     from rich.progress import Progress

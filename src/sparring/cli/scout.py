@@ -11,7 +11,7 @@ import sparring
 from sparring.cli.options import Anonymous, Base, Character, Game, Json, Paths, Player, Workers
 from sparring.cli.output import say, show, show_json, show_table
 from sparring.cli.progress import Console
-from sparring.core.text import counted, csv_text, printable
+from sparring.support.text import counted, csv_text, printable
 
 if TYPE_CHECKING:
     from sparring import Likeness

@@ -10,7 +10,7 @@ from typer import Argument, Option
 import sparring
 from sparring.cli.options import Counter, Frozen, Level, Seed
 from sparring.cli.progress import Console
-from sparring.core.text import counted
+from sparring.support.text import counted
 
 
 def serve(

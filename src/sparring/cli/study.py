@@ -8,7 +8,7 @@ import sparring
 from sparring.cli.options import Json
 from sparring.cli.output import show, show_json, show_table
 from sparring.cli.progress import Console
-from sparring.core.text import counted
+from sparring.support.text import counted
 
 _HEADER = (
     "",

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 
-from sparring.core.agent import DOWN, FIRST_BUTTON, NUMPAD, STICK
 from sparring.drafting.verdict import FEW, Verdict
+from sparring.game.agent import DOWN, FIRST_BUTTON, NUMPAD, STICK
 from sparring.profiles.standard import RECIPES
 
 _DIGITS = {bits: digit for digit, bits in NUMPAD.items()}

@@ -6,20 +6,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sparring.core.agent import FIRST_BUTTON, STICK
-from sparring.core.errors import SparringError
-from sparring.core.layout import WAYS, Layout, Motion
-from sparring.core.profile import MAX_BUTTONS, MAX_MOVES, Unit, Vitality
-from sparring.core.recording import Recording
-from sparring.core.text import counted, some_of
 from sparring.drafting.commands import mark_recovery
 from sparring.drafting.evidence import gather_evidence, states_of
 from sparring.drafting.geometry import World, values_of
 from sparring.drafting.move_labels import judge
 from sparring.drafting.state_groups import group_states
 from sparring.drafting.verdict import Verdict
+from sparring.game.agent import FIRST_BUTTON, STICK
+from sparring.game.layout import WAYS, Layout, Motion
+from sparring.game.recording import Recording
+from sparring.profiles.profile import MAX_BUTTONS, MAX_MOVES, Unit, Vitality
 from sparring.profiles.schema.emulator import EmulatorTable
 from sparring.profiles.standard import AMOUNTS
+from sparring.support.errors import SparringError
+from sparring.support.text import counted, some_of
 
 _MOST_FIELDS = 24
 _AXES = ("stick_x", "stick_y", "c_stick_x", "c_stick_y", "trigger")

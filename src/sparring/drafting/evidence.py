@@ -7,13 +7,13 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.core.agent import DOWN, FIRST_BUTTON, LEFT, RIGHT, UP
-from sparring.core.compiled import Flags, Floats, Ints
-from sparring.core.profile import MAX_BUTTONS, Vitality
-from sparring.core.program import MISSING
-from sparring.core.recording import Fighter, Recording
 from sparring.drafting.geometry import World
 from sparring.drafting.state_groups import Group
+from sparring.game.agent import DOWN, FIRST_BUTTON, LEFT, RIGHT, UP
+from sparring.game.program import MISSING
+from sparring.game.recording import Fighter, Recording
+from sparring.profiles.profile import MAX_BUTTONS, Vitality
+from sparring.support.compiled import Flags, Floats, Ints
 
 _LEAD_IN = 14
 """The frames of input before a move that may be part of it."""

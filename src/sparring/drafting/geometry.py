@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sparring.core.compiled import Flags, Floats
-from sparring.core.layout import Motion
-from sparring.core.profile import Vitality
-from sparring.core.recording import Fighter, Recording
 from sparring.formats.logs.shapes import commonest
+from sparring.game.layout import Motion
+from sparring.game.recording import Fighter, Recording
+from sparring.profiles.profile import Vitality
+from sparring.support.compiled import Flags, Floats
 
 _VAGUE_SHARE = 0.075
 _RESTING = 12

@@ -4,13 +4,13 @@ from collections.abc import Callable, Collection, Sequence
 
 import numpy as np
 
-from sparring.core.agent import BACK, DOWN, FIRST_BUTTON, FORWARD
-from sparring.core.compiled import Ints
-from sparring.core.layout import FIRST_MOTION, MOTIONS
-from sparring.core.profile import MAX_BUTTONS, Kind, Stance
 from sparring.drafting.commands import describe_inputs
 from sparring.drafting.state_names import stance_of_button, trust_name, way_of
 from sparring.drafting.verdict import FEW, UNNAMED, Verdict
+from sparring.game.agent import BACK, DOWN, FIRST_BUTTON, FORWARD
+from sparring.game.layout import FIRST_MOTION, MOTIONS
+from sparring.profiles.profile import MAX_BUTTONS, Kind, Stance
+from sparring.support.compiled import Ints
 
 PAPERS_SHORT = 6
 _LONGEST_SQUAT = 8

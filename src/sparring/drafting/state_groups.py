@@ -7,8 +7,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from sparring.core.compiled import Ints
-from sparring.core.program import MISSING
+from sparring.game.program import MISSING
+from sparring.support.compiled import Ints
 
 _LONGEST_FRAME = 8
 """Where most states are held for longer, they are moves already."""

@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
-from sparring.core.profile import Kind, Stance
 from sparring.drafting.verdict import Verdict
 from sparring.formats.logs.spellings import words_of
+from sparring.profiles.profile import Kind, Stance
 
 
 class _Meaning(NamedTuple):

@@ -6,13 +6,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from sparring.core.text import counted
 from sparring.drafting.draft import Draft
 from sparring.drafting.state_groups import Group
 from sparring.drafting.verdict import UNNAMED
 from sparring.drafting.vitality import vitality_keys
 from sparring.profiles.schema.emulator import EmulatorTable
 from sparring.profiles.schema.game import FORMAT
+from sparring.support.text import counted
 
 
 def profile_text(draft: Draft, notes: Iterable[str]) -> str:

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.core.profile import Kind, Stance
 from sparring.drafting.evidence import Runs
 from sparring.drafting.state_groups import Group
+from sparring.profiles.profile import Kind, Stance
 
 FEW = 3
 UNNAMED = "move"

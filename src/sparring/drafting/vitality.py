@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from sparring.core.profile import Vitality, vitality_among
-from sparring.core.recording import Recording
 from sparring.drafting.geometry import tracks_of
 from sparring.formats.logs.shapes import Shape
 from sparring.formats.logs.spellings import FIELDS, spelt_as
+from sparring.game.recording import Recording
+from sparring.profiles.profile import Vitality, vitality_among
 
 
 def guess_vitality(recordings: Sequence[Recording]) -> Vitality:

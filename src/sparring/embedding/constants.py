@@ -4,11 +4,11 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple, Self
 
-from sparring.core.agent import FIRST_BUTTON
-from sparring.core.layout import number_of
-from sparring.core.profile import ANY_CHARACTER, Profile
-from sparring.core.program import MISSING
+from sparring.game.agent import FIRST_BUTTON
+from sparring.game.layout import number_of
+from sparring.game.program import MISSING
 from sparring.ghost.files.flat_file import game_id
+from sparring.profiles.profile import ANY_CHARACTER, Profile
 
 _EXAMPLE_STATES = 6
 _LONGEST_RANGE = 32

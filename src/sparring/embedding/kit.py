@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from sparring.core.profile import Profile
 from sparring.embedding.bindings import game_file
 from sparring.embedding.constants import Constants
 from sparring.embedding.header import game_header
 from sparring.embedding.layout import layout_source
 from sparring.ghost.files.ghost_file import flat_bytes
 from sparring.ghost.ghost import Ghost
+from sparring.profiles.profile import Profile
 
 _RUNTIME, _BINDINGS = (Path(__file__).with_name(name) for name in ("runtime", "bindings"))
 _PARTS = (

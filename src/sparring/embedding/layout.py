@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
 
-from sparring.core.profile import POLICY_CONTROLS
-from sparring.core.program import Op
+from sparring.game.program import Op
 from sparring.ghost.files import flat_layout
 from sparring.ghost.policy import (
     adaptation,
@@ -16,6 +15,7 @@ from sparring.ghost.policy import (
     runtime,
     sample,
 )
+from sparring.profiles.profile import POLICY_CONTROLS
 
 _ENUMS: dict[str, tuple[type[IntEnum], str]] = {
     "OP": (Op, "OP_COUNT"),

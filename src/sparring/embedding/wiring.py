@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sparring.core.compiled import Flags, Floats, Ints
-from sparring.core.errors import FileError
-from sparring.core.files import AnyPath, read_bytes
-from sparring.core.profile import Profile
-from sparring.core.program import MISSING
-from sparring.core.recording import Recording
+from sparring.game.program import MISSING
+from sparring.game.recording import Recording
+from sparring.profiles.profile import Profile
 from sparring.situations.registers import fighter_view
+from sparring.support.compiled import Flags, Floats, Ints
+from sparring.support.errors import FileError
+from sparring.support.files import AnyPath, read_bytes
 
 _MAX_FIELDS, _MAX_BYTES = 64, 2**28
 _FRAME_WORDS = 1 + 2 * _MAX_FIELDS

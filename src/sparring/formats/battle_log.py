@@ -14,11 +14,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.core.errors import FileError
-from sparring.core.program import LARGEST
-from sparring.core.recording import Fighter, Recording, fingerprint
-from sparring.core.text import counted, decode, excerpt, is_filler
 from sparring.formats.cells import number_cells, projectile_columns
+from sparring.game.program import LARGEST
+from sparring.game.recording import Fighter, Recording, fingerprint
+from sparring.support.errors import FileError
+from sparring.support.text import counted, decode, excerpt, is_filler
 
 MAX_FRAMES = 2_000_000
 MAX_KEYS = 64

@@ -11,9 +11,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from sparring.core.errors import FileError
-from sparring.core.files import MEGABYTE
-from sparring.core.text import decode, excerpt, fold_words, is_filler, suggestion
+from sparring.support.errors import FileError
+from sparring.support.files import MEGABYTE
+from sparring.support.text import decode, excerpt, fold_words, is_filler, suggestion
 
 MAX_CASE_FILE = 64 * MEGABYTE
 _SITUATION = re.compile(r"situation ?id ?: ?([0-9]{1,12})", re.IGNORECASE)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.core.recording import Columns, Recording
+from sparring.game.recording import Columns, Recording
 
 _CHUNK = 4096
 

@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, ValidationError
 
-from sparring.core.compiled import Ints
-from sparring.core.container import Container, damaged, parse_container, write_container
-from sparring.core.errors import SparringError, first_problem
-from sparring.core.files import AnyPath
-from sparring.core.program import Frozen
-from sparring.core.recording import Columns, Fighter, Recording, fingerprint
+from sparring.game.container import Container, damaged, parse_container, write_container
+from sparring.game.program import Frozen
+from sparring.game.recording import Columns, Fighter, Recording, fingerprint
+from sparring.support.compiled import Ints
+from sparring.support.errors import SparringError, first_problem
+from sparring.support.files import AnyPath
 
 KIND, VERSION = "match", 2
 MAX_FRAMES = 500_000

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from sparring.core.agent import DOWN, FIRST_BUTTON, LEFT, RIGHT
-from sparring.core.compiled import Flags, Floats, Ints, compiled
-from sparring.core.layout import FIRST_MOTION, MOTIONS, Motion
-from sparring.core.profile import Vitality, vitality_among
-from sparring.core.recording import Fighter
+from sparring.game.agent import DOWN, FIRST_BUTTON, LEFT, RIGHT
+from sparring.game.layout import FIRST_MOTION, MOTIONS, Motion
+from sparring.game.recording import Fighter
+from sparring.profiles.profile import Vitality, vitality_among
+from sparring.support.compiled import Flags, Floats, Ints, compiled
 
 _STAND, _FORWARD, _BACK, _CROUCH, _JUMP_UP, _JUMP_FORWARD, _JUMP_BACK, _HURT = range(len(MOTIONS))
 _PRESS = len(MOTIONS)

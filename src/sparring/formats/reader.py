@@ -13,9 +13,17 @@ from contextlib import ExitStack
 from dataclasses import replace
 from typing import Any, NamedTuple, Self, TypeAlias
 
-from sparring.core import container
-from sparring.core.errors import FileError
-from sparring.core.files import (
+from sparring.formats import battle_log, match_file
+from sparring.formats.logs.workbook import is_workbook
+from sparring.formats.motion import Tracker
+from sparring.formats.slippi import reader as slippi
+from sparring.formats.sources import Source
+from sparring.game import container
+from sparring.game.layout import Layout, Motion
+from sparring.game.recording import Recording
+from sparring.profiles.profile import Profile, Vitality
+from sparring.support.errors import FileError
+from sparring.support.files import (
     HEAD,
     MEGABYTE,
     Content,
@@ -23,15 +31,7 @@ from sparring.core.files import (
     too_large,
     unreadable,
 )
-from sparring.core.layout import Layout, Motion
-from sparring.core.profile import Profile, Vitality
-from sparring.core.recording import Recording
-from sparring.core.text import decode
-from sparring.formats import battle_log, match_file
-from sparring.formats.logs.workbook import is_workbook
-from sparring.formats.motion import Tracker
-from sparring.formats.slippi import reader as slippi
-from sparring.formats.sources import Source
+from sparring.support.text import decode
 
 MAX_RECORDING = 256 * MEGABYTE
 """Unpacked. Eight minutes of Melee doubles take about 20 MB."""

@@ -9,8 +9,8 @@ import weakref
 from pathlib import Path
 from typing import Any
 
-from sparring.core.errors import FileError
-from sparring.core.files import MEGABYTE, unreadable
+from sparring.support.errors import FileError
+from sparring.support.files import MEGABYTE, unreadable
 
 SUFFIXES = (".7z", ".tar", ".tar.gz", ".tgz", ".tar.xz", ".txz", ".tar.bz2", ".tbz2")
 MAX_UNPACKED = 16 * 1024 * MEGABYTE

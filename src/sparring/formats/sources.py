@@ -10,9 +10,9 @@ from functools import lru_cache
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from sparring.core.errors import FileError
-from sparring.core.files import AnyPath, unreadable
 from sparring.formats import solid_archives
+from sparring.support.errors import FileError
+from sparring.support.files import AnyPath, unreadable
 
 
 @dataclass(frozen=True, eq=False)

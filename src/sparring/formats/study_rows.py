@@ -5,9 +5,9 @@ import io
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from sparring.core.errors import FileError
-from sparring.core.files import MEGABYTE, AnyPath, read_bytes, replacing_text
-from sparring.core.text import csv_text, decode, excerpt, fold
+from sparring.support.errors import FileError
+from sparring.support.files import MEGABYTE, AnyPath, read_bytes, replacing_text
+from sparring.support.text import csv_text, decode, excerpt, fold
 
 FORMAT = "1"
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import repeat
 
-from sparring.core.recording import Columns, Fighter, Recording
-from sparring.core.text import csv_text
 from sparring.formats.cells import number_cells, projectile_columns
+from sparring.game.recording import Columns, Fighter, Recording
+from sparring.support.text import csv_text
 
 LEADING_COLUMNS = ("frame", "port", "state", "x", "y")
 

@@ -6,10 +6,6 @@ from dataclasses import replace
 import numpy as np
 from pydantic import ValidationError
 
-from sparring.core.errors import SparringError, first_problem
-from sparring.core.listener import Listener
-from sparring.core.profile import POLICY_CONTROLS, Move, Numbering, Profile
-from sparring.core.text import fold_words, some_of
 from sparring.ghost.files.flat_file import game_id
 from sparring.ghost.ghost import Ghost
 from sparring.ghost.lesson import fitted
@@ -19,7 +15,11 @@ from sparring.ghost.old_states import old_numbers, seeing_old_states
 from sparring.ghost.policy.cases import SOON
 from sparring.ghost.policy.sample import LENGTH, Sample
 from sparring.ghost.v1.takes import Takes
+from sparring.profiles.profile import POLICY_CONTROLS, Move, Numbering, Profile
 from sparring.situations.intents import LABEL
+from sparring.support.errors import SparringError, first_problem
+from sparring.support.listener import Listener
+from sparring.support.text import fold_words, some_of
 
 
 def patched(ghost: Ghost, newer: Profile, listener: Listener) -> Ghost:

@@ -6,14 +6,14 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from sparring.core.compiled import Ints, compiled
-from sparring.core.profile import Profile, Question, Topic
-from sparring.core.searching import largest
 from sparring.ghost.network.bands import Bands, find_rows
 from sparring.ghost.network.fixed_point import BIT
 from sparring.ghost.network.layers import Layer, Network, Room, run_layers
 from sparring.ghost.policy.model import Policy
 from sparring.ghost.v1.takes import Takes
+from sparring.profiles.profile import Profile, Question, Topic
+from sparring.support.compiled import Ints, compiled
+from sparring.support.searching import largest
 
 PlayModel: TypeAlias = Literal["policy", "intents", "none"]
 """How a ghost learns to hold the pad: as now, as in the first release, or not at all."""

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sparring.core.compiled import Flags, Ints
-from sparring.core.frame import Frame
-from sparring.core.profile import Plan, Profile
+from sparring.game.frame import Frame
 from sparring.ghost.network.fixed_point import BIT, weights_of
+from sparring.profiles.profile import Plan, Profile
+from sparring.support.compiled import Flags, Ints
 
 _HORIZON = 50
 """A choice is judged by the damage in this many frames after it."""

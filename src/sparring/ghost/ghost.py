@@ -8,12 +8,7 @@ from typing import Annotated, Literal, TypeAlias
 import numpy as np
 from pydantic import Field
 
-from sparring.core.compiled import Ints
-from sparring.core.errors import SparringError
-from sparring.core.profile import Profile, Topic
-from sparring.core.program import LARGEST, MISSING, Frozen
-from sparring.core.random import Random
-from sparring.core.text import suggestion
+from sparring.game.program import LARGEST, MISSING, Frozen
 from sparring.ghost.base import Base, PlayModel
 from sparring.ghost.moves.classic import Cases
 from sparring.ghost.moves.habits import Habits
@@ -23,6 +18,11 @@ from sparring.ghost.policy.cases import CaseIndex
 from sparring.ghost.policy.model import Policy
 from sparring.ghost.policy.sample import Sample
 from sparring.ghost.v1.takes import Takes
+from sparring.profiles.profile import Profile, Topic
+from sparring.support.compiled import Ints
+from sparring.support.errors import SparringError
+from sparring.support.random import Random
+from sparring.support.text import suggestion
 
 Method: TypeAlias = Literal["habits", "classic"]
 Situation: TypeAlias = Mapping[str, int | None]

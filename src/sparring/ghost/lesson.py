@@ -6,11 +6,8 @@ from typing import get_args
 
 import numpy as np
 
-from sparring.core.compiled import Flags
-from sparring.core.decisions import Decisions
-from sparring.core.errors import SparringError
-from sparring.core.profile import Profile, Topic
-from sparring.core.recording import Recording
+from sparring.game.decisions import Decisions
+from sparring.game.recording import Recording
 from sparring.ghost.base import Base, PlayModel
 from sparring.ghost.ghost import Ghost, LearnedGame
 from sparring.ghost.moves.classic import Cases, count_cases
@@ -22,7 +19,10 @@ from sparring.ghost.policy.model import Setting
 from sparring.ghost.policy.sample import Sample
 from sparring.ghost.policy.training import Progress, fine_tune
 from sparring.ghost.v1.takes import Takes
+from sparring.profiles.profile import Profile, Topic
 from sparring.situations.observer import Observer
+from sparring.support.compiled import Flags
+from sparring.support.errors import SparringError
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sparring.core.profile import PolicySpec, Profile
-from sparring.core.program import LARGEST, MISSING, TABLED, Op, Program
+from sparring.game.program import LARGEST, MISSING, TABLED, Op, Program
+from sparring.profiles.profile import PolicySpec, Profile
 
 _LONGEST_RANGE = 4096
 """A longer range of states is a catch-all, whose numbers mean nothing one by one."""

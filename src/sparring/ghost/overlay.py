@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sparring.core.agent import Panel
-from sparring.core.compiled import Ints
-from sparring.core.profile import Feature, Plan, Profile
-from sparring.core.text import in_words
+from sparring.game.agent import Panel
 from sparring.ghost.ghost import Ghost
 from sparring.ghost.network.bands import find_rows
 from sparring.ghost.policy.adaptation import OPTIONS
 from sparring.ghost.policy.inference import case_units
+from sparring.profiles.profile import Feature, Plan, Profile
+from sparring.support.compiled import Ints
+from sparring.support.text import in_words
 
 _MOVES_SHOWN = 6
 _SEEN = ("move", "event", "opponent_move", "opponent_event", "outcome")

@@ -9,14 +9,14 @@ from enum import IntEnum
 
 import numpy as np
 
-from sparring.core.agent import STICK
-from sparring.core.compiled import Flags, Ints
-from sparring.core.controller import Controller
-from sparring.core.profile import Profile
-from sparring.core.recording import Fighter, Recording
+from sparring.game.agent import STICK
+from sparring.game.controller import Controller
+from sparring.game.recording import Fighter, Recording
 from sparring.ghost.moves.tally import Tally
+from sparring.profiles.profile import Profile
 from sparring.situations.registers import state_view
 from sparring.situations.scanner import move_tables, moves_by_row
+from sparring.support.compiled import Flags, Ints
 
 
 class Trait(IntEnum):

@@ -7,10 +7,14 @@ from itertools import pairwise
 
 from pydantic import ValidationError
 
-from sparring.core.controller import Controller
-from sparring.core.errors import first_problem
-from sparring.core.layout import number_of
-from sparring.core.profile import (
+from sparring.game.controller import Controller
+from sparring.game.layout import number_of
+from sparring.game.program import SCANNED, first_step_register
+from sparring.profiles.errors import ProfileError
+from sparring.profiles.expressions import Compiler, LookUp, Value
+from sparring.profiles.log_layout import layout_of, motion_of
+from sparring.profiles.policy_features import build_policy_spec, policy_fields
+from sparring.profiles.profile import (
     ANY_CHARACTER,
     DIRECTIONS,
     OTHER_MOVE,
@@ -29,15 +33,11 @@ from sparring.core.profile import (
     Vitality,
     vitality_among,
 )
-from sparring.core.program import SCANNED, first_step_register
-from sparring.core.text import fold_words, suggestion
-from sparring.profiles.errors import ProfileError
-from sparring.profiles.expressions import Compiler, LookUp, Value
-from sparring.profiles.log_layout import layout_of, motion_of
-from sparring.profiles.policy_features import build_policy_spec, policy_fields
 from sparring.profiles.recipes import parse_recipe
 from sparring.profiles.schema.common import FeatureTable
 from sparring.profiles.schema.game import MoveTable, PlanTable, PlayTable, ProfileFile
+from sparring.support.errors import first_problem
+from sparring.support.text import fold_words, suggestion
 
 
 def build_profile(source: ProfileFile) -> Profile:

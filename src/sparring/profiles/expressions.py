@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import TypeAlias
 
-from sparring.core.profile import Unit
-from sparring.core.program import LARGEST, MAX_STEPS, MISSING, Op, Program
-from sparring.core.text import excerpt, suggestion
+from sparring.game.program import LARGEST, MAX_STEPS, MISSING, Op, Program
+from sparring.profiles.profile import Unit
+from sparring.support.text import excerpt, suggestion
 
 _YES_OR_NO = ("no", "yes")
 _FUNCTIONS = {

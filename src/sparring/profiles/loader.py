@@ -9,16 +9,16 @@ from typing import TypeVar
 
 from pydantic import ValidationError
 
-from sparring.core.errors import FileError, SparringError, first_problem
-from sparring.core.files import MEGABYTE, AnyPath, read_bytes
-from sparring.core.profile import Profile
-from sparring.core.report_spec import ReportSpec
-from sparring.core.text import decode, fold
 from sparring.profiles.compiler import build_profile
 from sparring.profiles.errors import ProfileError
-from sparring.profiles.report_spec import build_report_spec
+from sparring.profiles.profile import Profile
+from sparring.profiles.report_compiler import build_report_spec
+from sparring.profiles.report_spec import ReportSpec
 from sparring.profiles.schema.game import FORMAT, ProfileFile
 from sparring.profiles.standard import completed
+from sparring.support.errors import FileError, SparringError, first_problem
+from sparring.support.files import MEGABYTE, AnyPath, read_bytes
+from sparring.support.text import decode, fold
 
 Part = TypeVar("Part")
 MAX_PROFILE = MEGABYTE

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sparring.core.layout import WAYS, Layout, Motion
+from sparring.game.layout import WAYS, Layout, Motion
 from sparring.profiles.errors import ProfileError
 from sparring.profiles.schema.game import ProfileFile
 from sparring.profiles.schema.log import LogTable

@@ -7,9 +7,12 @@ the input that answers it share one frame of reference.
 from collections.abc import Iterator, Mapping, Sequence
 from functools import reduce
 
-from sparring.core.controller import Controller
-from sparring.core.heads import Head, heads_of
-from sparring.core.profile import (
+from sparring.game.controller import Controller
+from sparring.game.heads import Head, heads_of
+from sparring.profiles.errors import ProfileError
+from sparring.profiles.expressions import Compiler, LookUp, Value
+from sparring.profiles.policy_masks import masks_of
+from sparring.profiles.profile import (
     DANGER,
     POLICY_CONTROLS,
     Feature,
@@ -19,9 +22,6 @@ from sparring.core.profile import (
     Unit,
     Vitality,
 )
-from sparring.profiles.errors import ProfileError
-from sparring.profiles.expressions import Compiler, LookUp, Value
-from sparring.profiles.policy_masks import masks_of
 from sparring.profiles.schema.game import ProfileFile
 
 _REACTION = 1 / 6

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from sparring.core.controller import Controller
-from sparring.core.heads import band_of, heads_of
-from sparring.core.profile import Mask
+from sparring.game.controller import Controller
+from sparring.game.heads import band_of, heads_of
 from sparring.profiles.errors import ProfileError
+from sparring.profiles.profile import Mask
 from sparring.profiles.schema.game import MaskTable
 
 

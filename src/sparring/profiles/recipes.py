@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from sparring.core.agent import FIRST_BUTTON, NUMPAD
-from sparring.core.text import suggestion
+from sparring.game.agent import FIRST_BUTTON, NUMPAD
+from sparring.support.text import suggestion
 
 _STEP = re.compile(r"([1-9])((?:\+\w+)*)(?:\*([1-9][0-9]?))?")
 _USUAL_FRAMES = 2

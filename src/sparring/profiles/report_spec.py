@@ -1,196 +1,94 @@
-"""Builds a `ReportSpec` from a profile's [report] table."""
+"""What a profile says for reports: players' words, key situations and techniques.
 
-import re
-from collections.abc import Iterable, Mapping, Sequence
+Ghosts and bases do not store it, so it can be edited without retraining anything.
+"""
 
-from pydantic import ValidationError
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
-from sparring.core.errors import first_problem
-from sparring.core.profile import Profile
-from sparring.core.report_spec import ReportSpec, Step, Technique
-from sparring.core.text import excerpt
-from sparring.profiles.compiler import build_profile, indexes
-from sparring.profiles.errors import ProfileError
-from sparring.profiles.schema.common import FeatureTable
-from sparring.profiles.schema.game import CharacterTable, MoveTable, PolicyTable, ProfileFile
-from sparring.profiles.schema.report import TechniqueTable
+from sparring.profiles.profile import Profile
+from sparring.support.text import in_words
 
-_STEP = re.compile(
-    r"(?P<moves>[^?<+]+?)(?P<repeats>\+)?(?P<optional>\?)?(?: ?<= ?(?P<longest>[0-9]{1,5}))?"
-    r"(?: if (?P<start>\w+))?(?: ending (?P<end>\w+))?"
-)
-_LONGEST_GAP, _MOST_STEPS = 600, 8
-_CAUSE = "cause"
-_Ranges = list[tuple[int, int]]
+LAST_MOVE = "{move}"
+"""In an option's name, the move that its sequence ends with."""
+Success = Literal["safety", "survival", "hits", "kills"]
+"""What an option is judged by: not being punished, not dying, landing, or taking a life."""
+CueName = Literal[
+    "opener", "waking", "respawn", "hit", "block", "landed", "blocked", "knockdown", "attacked",
+    "jumped_at", "shot_at",
+]  # fmt: skip
 
 
-def build_report_spec(source: ProfileFile, profile: Profile | None = None) -> ReportSpec:
-    """`profile` is the source's own, if that has been built."""
-    report, profile = source.report, profile or build_profile(source)
-    situations = report.situations or _standard_situations(source)
-    names = _Names(_extended(source, situations))
-    subjects = dict.fromkeys((*names.moves, *source.stages, *source.characters), 0)
-    indexes("report.words", report.words, subjects)
-    indexes("report.stages", report.stages, dict.fromkeys(source.stages, 0))
-    indexes("report.aliases", report.aliases.values(), dict.fromkeys(source.stages, 0))
-    words, ranged = {}, {}
-    for name, table in report.characters.items():
-        key, number = f"report.characters.{name}", source.characters[name].id
-        indexes(f"{key}.words", table.words, names.moves)
-        words[number] = table.words
-        ranged[number] = frozenset(indexes(f"{key}.ranged", table.ranged, names.moves))
-    return ReportSpec(
-        profile,
-        report.words,
-        {text: names.features[f"situation {text}"] for text in situations},
-        tuple(_technique(title, table, names) for title, table in report.techniques.items()),
-        names.labelled("report.distance", report.distance),
-        names.labelled("report.damage", report.damage),
-        report.clock,
-        {name: table | report.stages.get(name, {}) for name, table in source.stages.items()},
-        {str(aspect): distance for aspect, distance in report.stranger.items()},
-        extended=names.profile,
-        sequences=tuple(
-            (names.moves[name], names.steps(f"report.moves.{name}", sequence))
-            for name, table in report.moves.items()
-            for sequence in table.sequence
-        ),
-        character_words=words,
-        ranged=ranged,
-        in_control=names.feature("report.in_control", report.in_control),
-        cues={name: text or "" for name, text in report.cues.items()},
-        aliases=report.aliases,
-    )
+class Step(NamedTuple):
+    """One run of a move, or with `is_gap` any number of runs. Conditions are features' indexes."""
+
+    moves: frozenset[int]
+    longest: int
+    is_optional: bool = False
+    is_gap: bool = False
+    at_start: int | None = None
+    at_end: int | None = None
+    repeats: bool = False
+    """It takes as many runs in a row as fit."""
 
 
-def _standard_situations(source: ProfileFile) -> dict[str, str]:
-    has_walls = source.standard and source.standard.walls and "x" in source.fields
-    return {"in the corner": "cornered * (room_behind < 0)"} if has_walls else {}
+class Technique(NamedTuple):
+    """A choice that comes up again and again. The first option whose sequence fits is counted."""
+
+    title: str
+    is_key: bool
+    when: int | None
+    """It comes up as this feature turns true; by default, as any move begins."""
+    options: tuple[tuple[str, tuple[Step, ...]], ...]
+    words: str = ""
+    """For the start of a sentence, such as "out of shield"."""
+    during: int | None = None
+    """A gap ends as this feature turns false."""
+    mistakes: frozenset[str] = frozenset()
+    forced: frozenset[str] = frozenset()
+    """Options that happen to a player, and so are never habits."""
+    splits: tuple[int, ...] = ()
+    """Features with labels."""
+    by_cause: bool = False
+    success: Success = "safety"
+    covers: frozenset[int] = frozenset()
+    """It says what follows these moves, so no cue says so again."""
 
 
-def _extended(source: ProfileFile, situations: Mapping[str, str]) -> Profile:
-    report = source.report
-    for name in report.features.keys() & source.features.keys():
-        raise ProfileError(f"report.features.{name}", "[features] has this name already")
-    conditions = {f"situation {words}": FeatureTable(value=v) for words, v in situations.items()}
-    wider = {
-        "fields": source.fields | report.fields,
-        "features": source.features | report.features | conditions,
-        "moves": _moves(source),
-        "characters": _characters(source),
-        "controller": None,
-        "policy": PolicyTable(),
-    }
-    try:
-        return build_profile(source.model_copy(update=wider))
-    except ProfileError as error:
-        key = error.key.replace("features.situation ", "situations.")
-        raise ProfileError(f"report.{key}", error.problem) from error
-    except ValidationError as error:
-        raise ProfileError("report", ": ".join(first_problem(error))) from error
+@dataclass(frozen=True, eq=False)
+class ReportSpec:
+    profile: Profile
+    """The game's own."""
+    words: Mapping[str, str] = field(default_factory=dict)
+    situations: Mapping[str, int] = field(default_factory=dict)
+    """The feature that is true in each, by the words for it."""
+    techniques: tuple[Technique, ...] = ()
+    distance: int | None = None
+    damage: int | None = None
+    """This and `distance` are features with labels."""
+    clock: int | None = None
+    """The seconds that the game's clock counts down from, where a recording does not say."""
+    stages: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    stranger: Mapping[str, float] = field(default_factory=dict)
+    """How far apart two players typically are in each aspect of likeness."""
+    extended: Profile | None = None
+    sequences: tuple[tuple[int, tuple[Step, ...]], ...] = ()
+    """Moves that are made of others, such as a wavedash."""
+    character_words: Mapping[int, Mapping[str, str]] = field(default_factory=dict)
+    ranged: Mapping[int, frozenset[int]] = field(default_factory=dict)
+    """The moves that hit from afar. This and `character_words` are by character's id."""
+    in_control: int | None = None
+    """The feature that is true once a fighter has escaped a punish."""
+    cues: Mapping[CueName, str] = field(default_factory=dict)
+    """Other words for a standard cue, or none to leave it out."""
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    """What players call stages."""
 
+    @property
+    def detailed(self) -> Profile:
+        """The profile with the report's moves, fields and features. The indexes here are its."""
+        return self.extended or self.profile
 
-def _moves(source: ProfileFile) -> dict[str, MoveTable]:
-    """The game's, less the states that the report's own moves take."""
-    taken = [span for table in source.report.moves.values() for span in table.states]
-    moves = {
-        name: table.model_copy(update={"states": _without(table.states, taken)})
-        for name, table in source.moves.items()
-    }
-    for name, table in source.report.moves.items():
-        move = moves.get(name, MoveTable(short=0))
-        changes = table.model_dump(include={"kind", "stance"}, exclude_none=True)
-        moves[name] = move.model_copy(update=changes | {"states": move.states + table.states})
-    return moves
-
-
-def _characters(source: ProfileFile) -> dict[str, CharacterTable]:
-    characters = dict(source.characters)
-    indexes("report.characters", source.report.characters, dict.fromkeys(characters, 0))
-    for name, table in source.report.characters.items():
-        taken = [span for spans in table.moves.values() for span in spans]
-        moves = {move: _without(spans, taken) for move, spans in characters[name].moves.items()}
-        moves |= {move: moves.get(move, []) + spans for move, spans in table.moves.items()}
-        characters[name] = characters[name].model_copy(update={"moves": moves})
-    return characters
-
-
-def _without(spans: _Ranges, taken: Iterable[tuple[int, int]]) -> _Ranges:
-    for low, high in taken:
-        parts = [((a, min(b, low - 1)), (max(a, high + 1), b)) for a, b in spans]
-        spans = [(a, b) for pair in parts for a, b in pair if a <= b]
-    return spans
-
-
-class _Names:
-    """Turns the names of a profile's moves and features into indexes."""
-
-    def __init__(self, profile: Profile) -> None:
-        self.profile = profile
-        self.moves = {move.name: index for index, move in enumerate(profile.moves)}
-        self.features = {feature.name: index for index, feature in enumerate(profile.features)}
-        attacks = [m.name for m in profile.moves if (m.kind, m.stance) == ("chosen", "attacking")]
-        self._groups: dict[str, Sequence[str]] = {
-            "attacking": attacks,
-            **{name: [name] for name in self.moves},
-            "chosen": profile.choices,
-            **dict.fromkeys(("*", ".."), tuple(self.moves)),
-        }
-
-    def feature(self, key: str, name: str | None) -> int | None:
-        return None if name is None else indexes(key, [name], self.features)[0]
-
-    def labelled(self, key: str, name: str | None) -> int | None:
-        index = self.feature(key, name)
-        if index is not None and not self.profile.features[index].labels:
-            raise ProfileError(key, f"{name!r} needs labels")
-        return index
-
-    def steps(self, key: str, sequence: str) -> tuple[Step, ...]:
-        steps = tuple(self._step(key, text) for text in sequence.split(","))
-        if len(steps) > _MOST_STEPS or sum(step.is_gap for step in steps) > 2:
-            raise ProfileError(key, f"a sequence has at most {_MOST_STEPS} steps and two gaps")
-        return steps
-
-    def _step(self, key: str, text: str) -> Step:
-        parts = _STEP.fullmatch(" ".join(text.split()))
-        if not parts:
-            raise ProfileError(
-                key, f"{excerpt(text)} is not a step such as 'jump|dash? <=5 if feature'"
-            )
-        names = [name.strip() for name in parts["moves"].split("|")]
-        moves = [move for name in names for move in self._groups.get(name, [name])]
-        longest, is_gap = int(parts["longest"] or 2**30), names == [".."]
-        return Step(
-            frozenset(indexes(key, moves, self.moves)),
-            min(longest, _LONGEST_GAP) if is_gap else longest,
-            bool(parts["optional"]),
-            is_gap,
-            self.feature(key, parts["start"]),
-            self.feature(key, parts["end"]),
-            bool(parts["repeats"]),
-        )
-
-
-def _technique(title: str, table: TechniqueTable, names: _Names) -> Technique:
-    key = f"report.techniques.{title}"
-    indexes(key, (*table.mistakes, *table.forced), dict.fromkeys(table.options, 0))
-    splits = (names.labelled(f"{key}.by", name) for name in table.by if name != _CAUSE)
-    return Technique(
-        title,
-        table.key,
-        names.feature(key, table.when),
-        tuple(
-            (name, names.steps(key, sequence))
-            for name, sequences in table.options.items()
-            for sequence in ([sequences] if isinstance(sequences, str) else sequences)
-        ),
-        words=table.words or title[:1].lower() + title[1:],
-        during=names.feature(key, table.during),
-        mistakes=frozenset(table.mistakes),
-        forced=frozenset(table.forced),
-        splits=tuple(index for index in splits if index is not None),
-        by_cause=_CAUSE in table.by,
-        success=table.success,
-        covers=frozenset(indexes(f"{key}.covers", table.covers, names.moves)),
-    )
+    def name_of(self, move: str) -> str:
+        return self.words.get(move, in_words(move))

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
-from sparring.core.layout import FIRST_MOTION, MOTIONS
-from sparring.core.profile import Unit
+from sparring.game.layout import FIRST_MOTION, MOTIONS
+from sparring.profiles.profile import Unit
 from sparring.profiles.schema.game import ProfileFile
 from sparring.profiles.schema.log import StandardTable
 

@@ -6,13 +6,13 @@ from typing import Self
 
 import numpy as np
 
-from sparring.core.compiled import Flags, Floats, Ints
 from sparring.report import cues
 from sparring.report import situations as words
 from sparring.report.phrases import SELF_DESTRUCT
 from sparring.report.punishes import NEVER, Punishes, first_from
 from sparring.report.situations import Key, Situations
 from sparring.report.timeline import Timeline
+from sparring.support.compiled import Flags, Floats, Ints
 
 OUTCOME_SECONDS = 3
 _LAG_SECONDS, _PUNISH_SECONDS, _FOLLOW_SECONDS = 0.75, 0.25, 0.5

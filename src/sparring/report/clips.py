@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from sparring.core.compiled import Ints
-from sparring.core.profile import STANCES
-from sparring.core.recording import Recording
+from sparring.game.recording import Recording
+from sparring.profiles.profile import STANCES
 from sparring.report.notes import Scout
 from sparring.report.option_facts import Facts
 from sparring.report.stage_maps import surfaces
 from sparring.report.timeline import Timeline
+from sparring.support.compiled import Ints
 
 Rows = tuple[int, int, int]
 """A clip's first row, the row that it is about, and its last."""

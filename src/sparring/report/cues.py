@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sparring.core.compiled import Flags, Ints
 from sparring.report import situations as words
 from sparring.report.punishes import Punishes, first_from, rises
 from sparring.report.timeline import Timeline
+from sparring.support.compiled import Flags, Ints
 
 _REACTION_SECONDS = 0.2
 _LOW_HEALTH, _CLEAR_LEAD, _HIGH_DAMAGE = 0.37, 0.17, 100

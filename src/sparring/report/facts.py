@@ -5,10 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from sparring.core.dates import local_day
-from sparring.core.report_spec import ReportSpec
-from sparring.core.text import counted, some_of
 from sparring.ghost.ghost import Ghost
+from sparring.profiles.report_spec import ReportSpec
 from sparring.report import panels, results
 from sparring.report.ghost_habits import ghost_habits
 from sparring.report.habits import habits_of
@@ -18,6 +16,8 @@ from sparring.report.options import OptionTable
 from sparring.report.plan import Planner, life_value
 from sparring.report.stage_maps import stage_maps
 from sparring.report.typical import Typical
+from sparring.support.dates import local_day
+from sparring.support.text import counted, some_of
 
 NOBODY = "A player"
 _FEW_GAMES, _GAMES_OF_OPPONENTS = 4, 100

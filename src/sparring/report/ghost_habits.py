@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from sparring.core.profile import Feature
-from sparring.core.report_spec import ReportSpec
+from sparring.analysis.significance import Counts, find_habits
 from sparring.ghost.ghost import Ghost
 from sparring.ghost.moves.habits import USE, context_keys
 from sparring.ghost.moves.tally import sum_by_group
-from sparring.measure.significance import Counts, find_habits
+from sparring.profiles.profile import Feature
+from sparring.profiles.report_spec import ReportSpec
 from sparring.report.habits import MOST_HABITS
 from sparring.report.option_facts import Facts
 from sparring.report.situations import capitalised

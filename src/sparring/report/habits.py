@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sparring.core.compiled import Flags, Floats, Ints
-from sparring.measure.significance import Counts, Finding, find_habits, still_held
+from sparring.analysis.significance import Counts, Finding, find_habits, still_held
 from sparring.report import situations as words
 from sparring.report.options import RARE, OptionTable
+from sparring.support.compiled import Flags, Floats, Ints
 
 MOST_HABITS = 10
 _LEAST_RATE, _LEAST_ODDS_RATIO = 0.15, 1.5

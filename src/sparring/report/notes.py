@@ -5,15 +5,15 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from sparring.core.compiled import Floats, Ints
-from sparring.core.recording import Recording
-from sparring.core.report_spec import ReportSpec
+from sparring.game.recording import Recording
+from sparring.profiles.report_spec import ReportSpec
 from sparring.report.choices import ChoiceFinder, Choices, Moments
 from sparring.report.phrases import NO_HIT
 from sparring.report.punishes import Punishes, first_from
 from sparring.report.situations import Situations
 from sparring.report.timeline import Timeline
 from sparring.situations.observer import Observer
+from sparring.support.compiled import Floats, Ints
 
 Result = Literal["win", "loss", "draw", "quit-out", "warm-up", "unfinished"]
 NEUTRAL_WIN, COUNTER_HIT, TRADE, NO_OPENER = range(4)

@@ -6,12 +6,12 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from sparring.core.compiled import Ints
-from sparring.measure.intervals import Z95, wilson
+from sparring.analysis.intervals import Z95, wilson
 from sparring.report.habits import Habit
 from sparring.report.notes import GameNotes
 from sparring.report.options import OptionTable, worth_of
 from sparring.report.situations import capitalised
+from sparring.support.compiled import Ints
 
 Facts: TypeAlias = dict[str, Any]
 ENOUGH = 20

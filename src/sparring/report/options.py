@@ -7,12 +7,12 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from sparring.core.compiled import Floats, Ints
-from sparring.measure.significance import Counts
+from sparring.analysis.significance import Counts
 from sparring.report.choices import Moments
 from sparring.report.notes import GameNotes
 from sparring.report.situations import Key, Situation, Situations
 from sparring.report.typical import ANYONE, FEWEST_PLAYERS, Norm, Typical
+from sparring.support.compiled import Floats, Ints
 
 _FEWEST_CHANCES = 5
 """A situation with a condition or a move in it is dropped below this."""

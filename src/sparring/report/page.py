@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from sparring.core.text import counted, in_words, printable
 from sparring.report.clips import BODY, clip_name, sketch
 from sparring.report.option_facts import Facts
 from sparring.report.stage_maps import GRID
 from sparring.report.template_cache import TemplateCache
+from sparring.support.text import counted, in_words, printable
 
 
 class Point(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from sparring.core.report_spec import ReportSpec
+from sparring.profiles.report_spec import ReportSpec
 from sparring.report.option_facts import ENOUGH, Facts, OptionFacts
 from sparring.report.options import OptionTable
 from sparring.report.situations import Key, at_range

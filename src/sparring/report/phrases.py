@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from sparring.core.compiled import Ints
-from sparring.core.report_spec import LAST_MOVE, ReportSpec
+from sparring.profiles.report_spec import LAST_MOVE, ReportSpec
+from sparring.support.compiled import Ints
 
 PROJECTILE, NO_HIT, SELF_DESTRUCT = "a projectile", "no recent hit", "self-destruct"
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sparring.core.compiled import Floats, Ints
 from sparring.report.habits import Habit, askable, expectation
 from sparring.report.options import OptionTable, worth_of
 from sparring.report.situations import Situation
+from sparring.support.compiled import Floats, Ints
 
 ITEMS = 3
 _FEWEST_USES, _FEWEST_LOSSES = 6, 5

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sparring.core.compiled import Flags, Floats, Ints
 from sparring.report.phrases import NO_HIT, PROJECTILE, SELF_DESTRUCT, Phrasebook
 from sparring.report.timeline import Timeline
+from sparring.support.compiled import Flags, Floats, Ints
 
 NEVER = 2**30
 _ESCAPE_SECONDS, _SHOT_SECONDS, _CREDIT_SECONDS = 0.75, 5, 8

@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from sparring.core.compiled import Floats, Ints
-from sparring.core.dates import local_day
 from sparring.report.notes import NEUTRAL_WIN, Deaths, GameNotes, Notes, Openings, Scout
 from sparring.report.option_facts import Facts, example
 from sparring.report.phrases import SELF_DESTRUCT
+from sparring.support.compiled import Floats, Ints
+from sparring.support.dates import local_day
 
 DECIDED = ("win", "loss", "draw")
 _ROWS, _RECORDS = 8, 12

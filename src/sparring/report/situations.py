@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from sparring.core.report_spec import LAST_MOVE, CueName, ReportSpec, Success
+from sparring.profiles.report_spec import LAST_MOVE, CueName, ReportSpec, Success
 from sparring.report.phrases import SELF_DESTRUCT, Phrasebook
 
 WAITS, IS_HIT, BLOCKS, KILLED = "waits", "is hit", "blocks", "killed"

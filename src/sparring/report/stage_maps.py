@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from sparring.core.compiled import Floats
-from sparring.core.report_spec import ReportSpec
+from sparring.profiles.report_spec import ReportSpec
 from sparring.report.notes import GameNotes
 from sparring.report.option_facts import Facts
+from sparring.support.compiled import Floats
 
 GRID = 30, 16
 _STAGES = 6

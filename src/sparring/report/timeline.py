@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 import numpy as np
 
-from sparring.core.compiled import Flags, Floats, Ints
-from sparring.core.profile import Move, vitality_among
-from sparring.core.recording import Recording
-from sparring.core.report_spec import ReportSpec
+from sparring.game.recording import Recording
+from sparring.profiles.profile import Move, vitality_among
+from sparring.profiles.report_spec import ReportSpec
 from sparring.report.phrases import Phrasebook
 from sparring.situations.observer import Observer
 from sparring.situations.techniques import Runs
+from sparring.support.compiled import Flags, Floats, Ints
 
 _HOLD_SECONDS, _MOTION_SECONDS, _AIR_SECONDS = 0.23, 0.17, 0.2
 

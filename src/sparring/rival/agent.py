@@ -3,13 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sparring.core.agent import FORWARD, Panel, turned
-from sparring.core.compiled import Ints
-from sparring.core.errors import SparringError
-from sparring.core.files import AnyPath
-from sparring.core.frame import Frame
-from sparring.core.profile import Profile
-from sparring.core.random import Random
+from sparring.game.agent import FORWARD, Panel, turned
+from sparring.game.frame import Frame
+from sparring.profiles.profile import Profile
 from sparring.rival import difficulty as levels
 from sparring.rival import strategy
 from sparring.rival.commitment import follow
@@ -25,6 +21,10 @@ from sparring.rival.senses import Body, Senses
 from sparring.rival.state import State
 from sparring.rival.tactics import REPERTOIRE, parse_tactics, read_tactics
 from sparring.situations.watcher import Watcher, facing_of
+from sparring.support.compiled import Ints
+from sparring.support.errors import SparringError
+from sparring.support.files import AnyPath
+from sparring.support.random import Random
 
 _LONGEST_STEP = 10
 """Seconds, so that no step can stall it."""

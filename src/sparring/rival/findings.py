@@ -3,8 +3,7 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from sparring.core.profile import Move
-from sparring.core.text import in_words
+from sparring.profiles.profile import Move
 from sparring.rival.commitment import WAKING
 from sparring.rival.knowledge import Knowledge
 from sparring.rival.matrix import TRY, WHOLE_SET, MatrixOfSets
@@ -14,6 +13,7 @@ from sparring.rival.state import SAFE_LEAD
 from sparring.rival.strategy import Situation
 from sparring.rival.tactics import CUES, Cue
 from sparring.rival.wording import what_it_does
+from sparring.support.text import in_words
 
 _FEWEST_ATTACKS, _FEWEST_TRIES = 4, 3
 _OCCASIONS = {

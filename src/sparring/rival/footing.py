@@ -2,9 +2,9 @@
 
 from typing import Self
 
-from sparring.core.agent import BACK, FORWARD, LEFT, RIGHT, UP, turned
-from sparring.core.compiled import Ints
-from sparring.core.profile import Profile
+from sparring.game.agent import BACK, FORWARD, LEFT, RIGHT, UP, turned
+from sparring.profiles.profile import Profile
+from sparring.support.compiled import Ints
 
 _FEATURES = ("room_left", "room_right", "drift", "altitude", "climb", "sinking_for")
 """`ledges` under [standard] gives a profile these."""

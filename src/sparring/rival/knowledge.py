@@ -7,21 +7,21 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import Field
 
-from sparring.core.container import (
+from sparring.game.container import (
     Container,
     check_replaceable,
     damaged,
     read_container,
     write_container,
 )
-from sparring.core.errors import FileError
-from sparring.core.files import AnyPath, locked
-from sparring.core.profile import Name
-from sparring.core.program import Frozen
+from sparring.game.program import Frozen
+from sparring.profiles.profile import Name
 from sparring.rival.difficulty import CLUMSIEST, KEENEST, within_limits
 from sparring.rival.matrix import MatrixOfSets, Tally
 from sparring.rival.ngrams import NgramTree
 from sparring.rival.tactics import MAX_FILE
+from sparring.support.errors import FileError
+from sparring.support.files import AnyPath, locked
 
 KIND, VERSION = "rival", 2
 Model = Literal["regular", "counter", "attack"]

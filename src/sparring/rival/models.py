@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from sparring.core.agent import BACK, DOWN
-from sparring.core.random import Random
+from sparring.game.agent import BACK, DOWN
 from sparring.rival.commitment import WAKING
 from sparring.rival.knowledge import Knowledge, Model
 from sparring.rival.matrix import Index, MatrixOfSets, discounted
@@ -15,6 +14,7 @@ from sparring.rival.senses import BANDS, Senses
 from sparring.rival.state import LOG_LENGTH, Choice, State
 from sparring.rival.strategy import Situation, is_down, is_long_opening, opening_left
 from sparring.rival.tactics import CUES, Tactic
+from sparring.support.random import Random
 
 DISCOUNT = 25
 """The percentage of a reward that passes back to the tactic before."""

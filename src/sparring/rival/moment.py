@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from sparring.core.random import Random
 from sparring.rival.models import Models
 from sparring.rival.senses import Senses
 from sparring.rival.state import State
 from sparring.rival.strategy import is_down, opening_left
+from sparring.support.random import Random
 
 _WAKE_UP_LEADS = {"throw": -3, "projectile": 22, "jump_in": 32}
 """Sixtieths of a second before the player is up at which to start a move, by its role."""

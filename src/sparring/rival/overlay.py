@@ -1,13 +1,13 @@
 """What the rival is thinking: first in words, and then all that the slides' overlay shows."""
 
-from sparring.core.agent import Panel
-from sparring.core.text import in_words
+from sparring.game.agent import Panel
 from sparring.rival.models import ATTACK_POINTS, Models
 from sparring.rival.ngrams import CERTAIN
 from sparring.rival.senses import BANDS, Senses
 from sparring.rival.state import Choice, State
 from sparring.rival.tactics import CUES
 from sparring.rival.wording import what_it_does
+from sparring.support.text import in_words
 
 SUMMARY = "In short"
 """The title of the panel of sentences."""

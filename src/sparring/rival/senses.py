@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sparring.core.errors import SparringError
-from sparring.core.profile import Move, Profile, vitality_among
+from sparring.profiles.profile import Move, Profile, vitality_among
 from sparring.situations.observer import Observer
+from sparring.support.errors import SparringError
 
 BANDS = ("punching", "kicking", "stepping", "jumping", "far")
 """The profile's three ranges, with the one for jumping in cut in two."""

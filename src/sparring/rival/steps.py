@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol, TypeAlias
 
-from sparring.core.agent import BACK, DOWN, FORWARD, UP
-from sparring.core.errors import SparringError
-from sparring.core.text import fold_words
+from sparring.game.agent import BACK, DOWN, FORWARD, UP
+from sparring.support.errors import SparringError
+from sparring.support.text import fold_words
 
 _LONGEST_WALK = 1.5
 """Seconds, after which the tactic goes on from where it has got to."""

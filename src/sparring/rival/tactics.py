@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-from sparring.core.errors import FileError
-from sparring.core.files import AnyPath, read_bytes
-from sparring.core.profile import RANGES, ROLES
-from sparring.core.text import decode, excerpt, fold, fold_words, is_filler, suggestion
+from sparring.profiles.profile import RANGES, ROLES
 from sparring.rival.steps import STEPS, StepKind
+from sparring.support.errors import FileError
+from sparring.support.files import AnyPath, read_bytes
+from sparring.support.text import decode, excerpt, fold, fold_words, is_filler, suggestion
 
 Kind = Literal["regular", "counter"]
 Cue = Literal[

@@ -1,7 +1,7 @@
 """A tactic in a player's words, read off its steps."""
 
-from sparring.core.text import in_words
 from sparring.rival.tactics import Step, Tactic
+from sparring.support.text import in_words
 
 _STEPS = {
     "Attack": "attacks",

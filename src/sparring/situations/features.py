@@ -4,9 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sparring.core.compiled import Ints, compiled, inlined
-from sparring.core.profile import PolicySpec, Profile
-from sparring.core.program import (
+from sparring.game.program import (
     LARGEST,
     MISSING,
     OLDEST,
@@ -15,7 +13,9 @@ from sparring.core.program import (
     Op,
     operand_registers,
 )
+from sparring.profiles.profile import PolicySpec, Profile
 from sparring.situations.scanner import MoveTables, new_scanner, scan
+from sparring.support.compiled import Ints, compiled, inlined
 
 _LAST_A, _LAST_B = 0, 1
 _SCANNED_COUNT = len(SCANNED)

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sparring.core.agent import FIRST_BUTTON, STICK
-from sparring.core.compiled import Flags, Ints, compiled
-from sparring.core.decisions import Decisions
-from sparring.core.profile import FUMBLE, Profile
+from sparring.game.agent import FIRST_BUTTON, STICK
+from sparring.game.decisions import Decisions
+from sparring.profiles.profile import FUMBLE, Profile
 from sparring.situations.registers import direction_of, relative
+from sparring.support.compiled import Flags, Ints, compiled
 
 LONGEST_TAKE = 32
 LONGEST_HOLD = 240

@@ -5,16 +5,16 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from sparring.core.agent import FIRST_BUTTON
-from sparring.core.compiled import Ints
-from sparring.core.decisions import Decisions
-from sparring.core.profile import Profile
-from sparring.core.program import MISSING
-from sparring.core.recording import Fighter, Recording
+from sparring.game.agent import FIRST_BUTTON
+from sparring.game.decisions import Decisions
+from sparring.game.program import MISSING
+from sparring.game.recording import Fighter, Recording
+from sparring.profiles.profile import Profile
 from sparring.situations.features import FeatureTables, feature_tables, situations_at
 from sparring.situations.intents import Intents, find_intents
 from sparring.situations.registers import delayed, facings, fighter_view, player_view, state_view
 from sparring.situations.scanner import find_decisions, move_tables, moves_by_row
+from sparring.support.compiled import Ints
 
 
 class Observer:

@@ -11,11 +11,11 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.core.agent import BACK, DOWN, FIRST_BUTTON, FORWARD, UP, turned
-from sparring.core.compiled import Flags, Ints, compiled, inlined
-from sparring.core.profile import Profile, Unit
-from sparring.core.program import LARGEST, MISSING
-from sparring.core.recording import Columns, Fighter, Recording
+from sparring.game.agent import BACK, DOWN, FIRST_BUTTON, FORWARD, UP, turned
+from sparring.game.program import LARGEST, MISSING
+from sparring.game.recording import Columns, Fighter, Recording
+from sparring.profiles.profile import Profile, Unit
+from sparring.support.compiled import Flags, Ints, compiled, inlined
 
 relative = inlined(turned)
 

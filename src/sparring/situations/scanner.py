@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sparring.core.compiled import Ints, compiled, inlined
-from sparring.core.profile import ANY_CHARACTER, Profile
-from sparring.core.program import MISSING
+from sparring.game.program import MISSING
+from sparring.profiles.profile import ANY_CHARACTER, Profile
+from sparring.support.compiled import Ints, compiled, inlined
 
 # A scanner's memory. The first three are the program's registers `move`, `decision`, `decisions`.
 MOVE, DECISION, DECISIONS, _STATE, _CHARACTER, _LENGTH, _LEAD, _DECIDED, _SIZE = range(9)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sparring.core.compiled import Ints
-from sparring.core.report_spec import Step, Technique
+from sparring.profiles.report_spec import Step, Technique
+from sparring.support.compiled import Ints
 
 
 class Instance(NamedTuple):

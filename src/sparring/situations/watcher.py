@@ -9,11 +9,10 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from sparring.core.compiled import Floats, Ints, bound, compiled
-from sparring.core.frame import Frame
-from sparring.core.profile import PolicySpec, Profile
-from sparring.core.program import MISSING
-from sparring.core.values import as_number
+from sparring.game.frame import Frame
+from sparring.game.program import MISSING
+from sparring.game.values import as_number
+from sparring.profiles.profile import PolicySpec, Profile
 from sparring.situations.features import (
     FeatureTables,
     Memory,
@@ -30,6 +29,7 @@ from sparring.situations.registers import (
     scaled,
 )
 from sparring.situations.scanner import MoveTables, move_tables
+from sparring.support.compiled import Floats, Ints, bound, compiled
 
 _NEWEST, _LAST_PAD, LAG = range(3)
 """The counters. LAG is how late the opponent is seen."""

@@ -9,13 +9,13 @@ from functools import partial
 from pathlib import Path
 from typing import Self
 
+from sparring.agents.contender import AgentOptions
 from sparring.alpha.roster import CHARACTERS
 from sparring.alpha.state import TICKS_A_SECOND
-from sparring.core.errors import SparringError
-from sparring.core.files import make_folder
-from sparring.core.frame import Frame
-from sparring.core.listener import Listener
-from sparring.lobby.contender import AgentOptions
+from sparring.game.frame import Frame
+from sparring.support.errors import SparringError
+from sparring.support.files import make_folder
+from sparring.support.listener import Listener
 from sparring.view.controls import Controls
 from sparring.view.cues import find_cues
 from sparring.view.devices import Keyboard, Pads, Switch

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from panda3d import core as p3d
 
-from sparring.core.agent import FIRST_BUTTON
-from sparring.core.compiled import Ints
-from sparring.core.listener import Listener
+from sparring.game.agent import FIRST_BUTTON
+from sparring.support.compiled import Ints
+from sparring.support.listener import Listener
 from sparring.view.app import App, Scene
 from sparring.view.devices import KEYBOARD, Switch
 from sparring.view.draw.canvas import MIST, Canvas

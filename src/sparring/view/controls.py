@@ -4,8 +4,8 @@ from collections import deque
 from collections.abc import Iterable
 
 from sparring.alpha.state import GRAB, STRONG, WEAK
-from sparring.core.agent import DOWN, LEFT, RIGHT, UP
-from sparring.core.frame import Frame
+from sparring.game.agent import DOWN, LEFT, RIGHT, UP
+from sparring.game.frame import Frame
 from sparring.view.devices import KEYBOARD, TYPED, Change, Switch
 from sparring.view.settings import Control, Settings
 

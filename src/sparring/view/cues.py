@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from sparring.alpha.state import Action, Contact, Phase
-from sparring.core.frame import Frame
+from sparring.game.frame import Frame
 
 _HEAVY_DAMAGE = 70
 _ON_ENTERING = {

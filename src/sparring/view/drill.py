@@ -8,8 +8,8 @@ from typing import NamedTuple
 from sparring.alpha.game import AlphaFighter
 from sparring.alpha.roster import load_character
 from sparring.alpha.state import Action, Contact, Phase
-from sparring.core.agent import STICK, Agent, turned
-from sparring.core.frame import Frame
+from sparring.game.agent import STICK, Agent, turned
+from sparring.game.frame import Frame
 from sparring.view.habits import Habit, Occasion
 
 _LEAD_IN = 100

@@ -5,8 +5,8 @@ import numpy as np
 from sparring.alpha.game import NAME
 from sparring.alpha.roster import CHARACTERS
 from sparring.alpha.state import MATCH_SEEN, SEEN, Action
-from sparring.core.errors import FileError
-from sparring.core.recording import Recording
+from sparring.game.recording import Recording
+from sparring.support.errors import FileError
 from sparring.view.draw.arena import Look
 
 _RANGES = {"state": (0, len(Action) - 1), "state_frame": (0, 2**30), "facing": (-1, 1)}

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from sparring.agents.contender import ghost_contender, make_contender
+from sparring.agents.series import play_series
 from sparring.alpha.game import AlphaFighter
-from sparring.core.errors import SparringError
-from sparring.core.files import MEGABYTE, read_bytes
-from sparring.core.recording import Recording
-from sparring.core.text import in_words
 from sparring.formats.match_file import parse_match
+from sparring.game.recording import Recording
 from sparring.ghost.ghost import Ghost
-from sparring.lobby.contender import ghost_contender, make_contender
-from sparring.lobby.series import play_series
+from sparring.support.errors import SparringError
+from sparring.support.files import MEGABYTE, read_bytes
+from sparring.support.text import in_words
 from sparring.view.home import Home
 from sparring.view.titles import with_titles
 

@@ -11,14 +11,14 @@ from pathlib import Path
 
 import platformdirs
 
-from sparring.core.errors import FileError
-from sparring.core.files import locked, make_folder
-from sparring.core.recording import Recording
-from sparring.core.text import file_stem
+from sparring.agents.contender import new_ghost
 from sparring.formats.match_file import save_match
+from sparring.game.recording import Recording
 from sparring.ghost.files.ghost_file import load_ghost, save
 from sparring.ghost.ghost import Ghost
-from sparring.lobby.contender import new_ghost
+from sparring.support.errors import FileError
+from sparring.support.files import locked, make_folder
+from sparring.support.text import file_stem
 from sparring.view.progress import Progress, load_progress
 from sparring.view.settings import save_json
 

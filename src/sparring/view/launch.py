@@ -3,13 +3,7 @@
 import gc
 from collections.abc import Sequence
 
-from sparring.agents.live_learner import LiveLearner
-from sparring.core.listener import Listener
-from sparring.core.recording import Recording
-from sparring.core.text import fold
-from sparring.formats.study_rows import StudyRow
-from sparring.ghost.ghost import Method
-from sparring.lobby.contender import (
+from sparring.agents.contender import (
     RIVAL,
     YOU,
     AgentLike,
@@ -19,8 +13,14 @@ from sparring.lobby.contender import (
     new_ghost,
     split_character,
 )
-from sparring.lobby.series import new_match
+from sparring.agents.live_learner import LiveLearner
+from sparring.agents.series import new_match
+from sparring.formats.study_rows import StudyRow
+from sparring.game.recording import Recording
+from sparring.ghost.ghost import Method
 from sparring.rival.difficulty import Difficulty
+from sparring.support.listener import Listener
+from sparring.support.text import fold
 from sparring.view.app import App
 from sparring.view.footage import looks_in
 from sparring.view.habits import Scouting

@@ -5,9 +5,9 @@ from typing import Annotated, Literal, Self, TypeVar, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from sparring.core.errors import FileError, first_problem
-from sparring.core.files import read_bytes, replacing_text
-from sparring.core.text import decode
+from sparring.support.errors import FileError, first_problem
+from sparring.support.files import read_bytes, replacing_text
+from sparring.support.text import decode
 
 Control = Literal["up", "down", "left", "right", "weak", "strong", "throw"]
 CONTROLS: tuple[Control, ...] = get_args(Control)

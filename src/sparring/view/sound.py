@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sparring.core.compiled import Floats
+from sparring.support.compiled import Floats
 from sparring.view import synth
 from sparring.view.sdl import pygame, quietly
 

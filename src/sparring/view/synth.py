@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from sparring.core.compiled import Floats
+from sparring.support.compiled import Floats
 
 RATE = 22_050
 _SCALE = (0, 3, 5, 7, 10)

@@ -6,13 +6,13 @@ from threading import Event
 
 import numpy as np
 
-from sparring.core.files import read_bytes, replacing
-from sparring.core.text import some_of
+from sparring.agents.contender import new_ghost
 from sparring.ghost.files.ghost_file import load_ghost, save
 from sparring.ghost.ghost import Ghost
 from sparring.ghost.lesson import fitted, make_lesson, teach
-from sparring.lobby.contender import new_ghost
 from sparring.situations.observer import Observer
+from sparring.support.files import read_bytes, replacing
+from sparring.support.text import some_of
 from sparring.view.habits import saved_matches
 from sparring.view.home import Home
 

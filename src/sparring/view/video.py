@@ -9,10 +9,10 @@ import numpy as np
 from PIL import GifImagePlugin, Image
 
 from sparring.alpha.state import TICKS_A_SECOND
-from sparring.core.errors import FileError
-from sparring.core.files import AnyPath, replacing
-from sparring.core.listener import Listener
-from sparring.core.recording import Recording
+from sparring.game.recording import Recording
+from sparring.support.errors import FileError
+from sparring.support.files import AnyPath, replacing
+from sparring.support.listener import Listener
 from sparring.view.cues import find_cues
 from sparring.view.draw.arena import Arena
 from sparring.view.draw.canvas import Canvas

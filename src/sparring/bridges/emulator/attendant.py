@@ -7,9 +7,9 @@ from pydantic import Field
 
 from sparring.bridges.emulator.console import Console
 from sparring.bridges.emulator.ram_map import Conditions, cells_of
-from sparring.core.errors import SparringError
-from sparring.core.program import Frozen
+from sparring.game.program import Frozen
 from sparring.profiles.schema.emulator import EmulatorTable, SetTable
+from sparring.support.errors import SparringError
 
 
 class Setup(Frozen):

@@ -9,9 +9,9 @@ import numpy as np
 import stable_retro as retro
 from numpy.typing import NDArray
 
-from sparring.core.errors import FileError, SparringError
-from sparring.core.files import MEGABYTE, AnyPath, read_bytes, read_head, too_large
 from sparring.profiles.schema.emulator import parse_presses
+from sparring.support.errors import FileError, SparringError
+from sparring.support.files import MEGABYTE, AnyPath, read_bytes, read_head, too_large
 
 MAX_STATE = 64 * MEGABYTE
 _ONE_PAD = ("GbAdvance", "GameBoy", "GbColor", "GameGear")

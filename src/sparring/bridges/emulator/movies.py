@@ -10,8 +10,8 @@ import stable_retro as retro
 
 from sparring.bridges.emulator.attendant import Setup
 from sparring.bridges.emulator.console import MAX_STATE, Console
-from sparring.core.errors import FileError
-from sparring.core.files import AnyPath, replacing, too_large, unreadable
+from sparring.support.errors import FileError
+from sparring.support.files import AnyPath, replacing, too_large, unreadable
 
 _SETUP = "Sparring.json"
 """A member that other players of movies ignore."""

@@ -4,11 +4,11 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from sparring.bridges.emulator.console import Console
-from sparring.core.agent import FIRST_BUTTON
-from sparring.core.errors import SparringError
-from sparring.core.layout import WAYS
-from sparring.core.text import suggestion
+from sparring.game.agent import FIRST_BUTTON
+from sparring.game.layout import WAYS
 from sparring.profiles.schema.emulator import ConditionTable, EmulatorTable, PlaceTable
+from sparring.support.errors import SparringError
+from sparring.support.text import suggestion
 
 
 class Cell(NamedTuple):

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from sparring.bridges.emulator.ram_trials import EVERY, HELD, Trials
-from sparring.core.compiled import Flags, Ints
-from sparring.core.listener import Listener
+from sparring.support.compiled import Flags, Ints
+from sparring.support.listener import Listener
 
 _SHOWN = 4
 _BIG_ENDIAN = ("Genesis", "FBNeo", "Scd", "32x")

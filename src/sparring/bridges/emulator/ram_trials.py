@@ -6,7 +6,7 @@ import numpy as np
 
 from sparring.bridges.emulator.attendant import Attendant
 from sparring.bridges.emulator.console import Console
-from sparring.core.compiled import Ints
+from sparring.support.compiled import Ints
 
 EVERY = 3
 """Frames between two looks, in a short trial."""

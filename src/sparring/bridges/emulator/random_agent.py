@@ -1,8 +1,8 @@
 """An agent for a game that has no moves yet. It makes the play from which they are drafted."""
 
-from sparring.core.agent import DOWN, FIRST_BUTTON, LEFT, RIGHT, UP, turned
-from sparring.core.frame import Frame
-from sparring.core.random import Random
+from sparring.game.agent import DOWN, FIRST_BUTTON, LEFT, RIGHT, UP, turned
+from sparring.game.frame import Frame
+from sparring.support.random import Random
 
 _STICKS = (0, 0, 0, RIGHT, RIGHT, RIGHT, LEFT, UP, UP | RIGHT, UP | LEFT, DOWN, DOWN, DOWN | LEFT)
 """For a fighter whose opponent is on the right. It leans that way, so that blows land."""

@@ -8,13 +8,13 @@ from sparring.bridges.emulator.attendant import Attendant
 from sparring.bridges.emulator.console import Console
 from sparring.bridges.emulator.ram_map import Wiring
 from sparring.bridges.tape import Tape
-from sparring.core.agent import Agent
-from sparring.core.frame import Frame
-from sparring.core.layout import Motion
-from sparring.core.profile import Vitality
-from sparring.core.random import Random
-from sparring.core.recording import Fighter
 from sparring.formats.motion import Tracker
+from sparring.game.agent import Agent
+from sparring.game.frame import Frame
+from sparring.game.layout import Motion
+from sparring.game.recording import Fighter
+from sparring.profiles.profile import Vitality
+from sparring.support.random import Random
 
 _PRESENT = np.ones(1, bool)
 SHORTEST_FIGHT = 15

@@ -5,8 +5,8 @@ import zlib
 from pathlib import Path
 from typing import BinaryIO
 
-from sparring.core.errors import FileError
-from sparring.core.files import MEGABYTE, AnyPath, unreadable
+from sparring.support.errors import FileError
+from sparring.support.files import MEGABYTE, AnyPath, unreadable
 
 _HEADER_SIZE = 0x20
 _GAMECUBE_MARK = bytes.fromhex("c2339f3d")

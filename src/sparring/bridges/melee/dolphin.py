@@ -18,9 +18,9 @@ from melee.slippstream import EnetDisconnected
 import melee
 from sparring.bridges.melee.event_reader import EventReader
 from sparring.bridges.melee.installation import Installation
-from sparring.core.errors import FileError, SparringError
-from sparring.core.files import AnyPath
-from sparring.core.listener import Listener
+from sparring.support.errors import FileError, SparringError
+from sparring.support.files import AnyPath
+from sparring.support.listener import Listener
 
 _POLL_SECONDS = 0.25
 _PAUSE_SECONDS, _SILENCE_SECONDS = 1.5, 20

@@ -3,7 +3,6 @@
 from struct import Struct
 from typing import Any
 
-from sparring.core.frame import Frame
 from sparring.formats.slippi import events
 from sparring.formats.slippi.columns import (
     ITEM_FIELDS,
@@ -12,6 +11,7 @@ from sparring.formats.slippi.columns import (
     Field,
 )
 from sparring.formats.slippi.game_start import GameStart
+from sparring.game.frame import Frame
 
 _FIELDS = {
     events.PRE_FRAME: PRE_FRAME_FIELDS,

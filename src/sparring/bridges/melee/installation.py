@@ -9,9 +9,9 @@ from typing import Any
 from platformdirs import user_config_path
 
 from sparring.bridges.melee.disc import check_disc
-from sparring.core.errors import FileError, SparringError
-from sparring.core.files import MEGABYTE, AnyPath, read_bytes
-from sparring.core.text import decode
+from sparring.support.errors import FileError, SparringError
+from sparring.support.files import MEGABYTE, AnyPath, read_bytes
+from sparring.support.text import decode
 
 _PROGRAMS = ("*Dolphin.exe", "*Dolphin.app", "Slippi_[ON]*.AppImage", "*dolphin-emu")
 """On Linux, Slippi_Online and Slippi_Netplay are the builds that can be played."""

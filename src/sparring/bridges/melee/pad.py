@@ -5,8 +5,8 @@ takes 0 to 1 for the whole range of a controller's byte, which is wider.
 """
 
 import melee
-from sparring.core.controller import Controller
-from sparring.core.input import axes_of
+from sparring.game.controller import Controller
+from sparring.game.input import axes_of
 
 _STICK_STEPS, _TRIGGER_STEPS = 80, 140
 _NUDGE = 0.25

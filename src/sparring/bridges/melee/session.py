@@ -7,13 +7,13 @@ from dataclasses import dataclass
 import melee
 from sparring.bridges.melee.dolphin import Dolphin, SessionOverError
 from sparring.bridges.melee.pad import hold
-from sparring.core.agent import Agent
-from sparring.core.controller import Controller
-from sparring.core.frame import Frame
-from sparring.core.listener import Listener
-from sparring.core.random import Random
-from sparring.core.text import in_words
 from sparring.formats.slippi.names import CHARACTERS, STAGES, character_name
+from sparring.game.agent import Agent
+from sparring.game.controller import Controller
+from sparring.game.frame import Frame
+from sparring.support.listener import Listener
+from sparring.support.random import Random
+from sparring.support.text import in_words
 
 _STAGES = {name: melee.enums.to_internal_stage(number) for number, name in STAGES.items()}
 _RESULTS_SCENE = 0x0402

@@ -8,14 +8,14 @@ from typing import Any
 
 from sparring.alpha.game import NAME as ALPHA_FIGHTER
 from sparring.alpha.state import MATCH_SEEN, SEEN
-from sparring.core.controller import Controller
-from sparring.core.errors import SparringError
-from sparring.core.input import Input
-from sparring.core.layout import number_of
-from sparring.core.profile import ANY_CHARACTER, PAD_FIELDS, Profile
-from sparring.core.program import LARGEST
-from sparring.core.text import fold_words
 from sparring.formats.slippi.columns import ITEM_FIELDS, POST_FRAME_FIELDS
+from sparring.game.controller import Controller
+from sparring.game.input import Input
+from sparring.game.layout import number_of
+from sparring.game.program import LARGEST
+from sparring.profiles.profile import ANY_CHARACTER, PAD_FIELDS, Profile
+from sparring.support.errors import SparringError
+from sparring.support.text import fold_words
 
 _BUILT_IN_COLUMNS = {
     ALPHA_FIGHTER: (*SEEN, *MATCH_SEEN),

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from sparring.core.frame import Frame
-from sparring.core.profile import Profile
-from sparring.core.recording import Fighter
 from sparring.formats.motion import Tracker
+from sparring.game.frame import Frame
+from sparring.game.recording import Fighter
+from sparring.profiles.profile import Profile
 
 _PRESENT = np.ones(1, bool)
 

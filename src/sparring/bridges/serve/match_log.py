@@ -9,14 +9,14 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from sparring.core.errors import FileError, SparringError
-from sparring.core.files import AnyPath, check_output, make_folder, read_head
-from sparring.core.frame import Frame
-from sparring.core.listener import Listener
-from sparring.core.profile import Profile
-from sparring.core.text import counted
 from sparring.formats.match_file import save_match
-from sparring.match.recorder import Recorder
+from sparring.game.frame import Frame
+from sparring.game.recorder import Recorder
+from sparring.profiles.profile import Profile
+from sparring.support.errors import FileError, SparringError
+from sparring.support.files import AnyPath, check_output, make_folder, read_head
+from sparring.support.listener import Listener
+from sparring.support.text import counted
 
 FRAMES_A_FILE = 108_000
 """Half an hour at 60 frames a second. A match is held in memory until it is saved."""

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from sparring.bridges.serve.columns import BadLineError, Columns, expect, shown, whole_number
-from sparring.core.controller import Controller
-from sparring.core.files import MEGABYTE
-from sparring.core.frame import Frame
-from sparring.core.input import Input
-from sparring.core.profile import Profile
-from sparring.core.text import fold_words
+from sparring.game.controller import Controller
+from sparring.game.frame import Frame
+from sparring.game.input import Input
+from sparring.profiles.profile import Profile
+from sparring.support.files import MEGABYTE
+from sparring.support.text import fold_words
 
 MAX_LINE = MEGABYTE
 MAX_PORT = 8

@@ -9,10 +9,10 @@ from sparring.bridges.serve.columns import BadLineError
 from sparring.bridges.serve.completion import Completion
 from sparring.bridges.serve.match_log import MatchLog
 from sparring.bridges.serve.protocol import Protocol, Start, decode
-from sparring.core.agent import Agent
-from sparring.core.frame import Frame
-from sparring.core.input import Input, axes_of
-from sparring.core.profile import Profile
+from sparring.game.agent import Agent
+from sparring.game.frame import Frame
+from sparring.game.input import Input, axes_of
+from sparring.profiles.profile import Profile
 
 
 @dataclass

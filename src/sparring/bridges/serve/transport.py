@@ -7,8 +7,8 @@ from typing import BinaryIO
 
 from sparring.bridges.serve.protocol import MAX_LINE
 from sparring.bridges.serve.session import Session
-from sparring.core.errors import SparringError
-from sparring.core.listener import Listener
+from sparring.support.errors import SparringError
+from sparring.support.listener import Listener
 
 LOOPBACK = "127.0.0.1"
 _WAKE_SECONDS = 0.5

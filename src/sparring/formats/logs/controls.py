@@ -7,12 +7,12 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import polars as pl
 
-from sparring.core.compiled import Floats
-from sparring.core.layout import WAYS
 from sparring.formats.logs.grid import Grid
 from sparring.formats.logs.pairings import Group
 from sparring.formats.logs.shapes import commonest, values_in
 from sparring.formats.logs.spellings import field_of, identifier, words_of
+from sparring.game.layout import WAYS
+from sparring.support.compiled import Floats
 
 Columns = dict[str, tuple[str, ...]]
 PAD_WORDS = {

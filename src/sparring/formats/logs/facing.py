@@ -7,11 +7,11 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from sparring.core.compiled import Floats
-from sparring.core.errors import FileError
-from sparring.core.text import fold, some_of
 from sparring.formats.logs.grid import Grid
 from sparring.formats.logs.sheet import Sheet, settling
+from sparring.support.compiled import Floats
+from sparring.support.errors import FileError
+from sparring.support.text import fold, some_of
 
 _RIGHT = r"^(.*right|r|east|e|\+|-?>|→)$"
 _LEFT = r"^(.*left|l|west|w|-|<-?|←)$"

@@ -3,10 +3,10 @@
 import numpy as np
 import polars as pl
 
-from sparring.core.compiled import Floats
-from sparring.core.layout import MAX_STEP, Layout
 from sparring.formats.logs.sheet import FAILURES, Sheet
 from sparring.formats.logs.spellings import words_of
+from sparring.game.layout import MAX_STEP, Layout
+from sparring.support.compiled import Floats
 
 _RATE_WORDS = ("fps", "framerate", "tickrate", "framespersecond", "tickspersecond", "hz")
 _CLOCK_WORDS = {"time", "timestamp", "t", "ts", "elapsed", "seconds", "sec", "ms", "millis", "date"}

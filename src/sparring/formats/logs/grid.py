@@ -6,10 +6,10 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import polars as pl
 
-from sparring.core.compiled import Flags, Floats, Ints
-from sparring.core.errors import FileError
-from sparring.core.layout import Layout
 from sparring.formats.logs.sheet import Sheet
+from sparring.game.layout import Layout
+from sparring.support.compiled import Flags, Floats, Ints
+from sparring.support.errors import FileError
 
 
 class Grid:

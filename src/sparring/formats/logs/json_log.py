@@ -11,9 +11,9 @@ from typing import Any, TypeAlias
 import numpy as np
 import polars as pl
 
-from sparring.core.errors import FileError
-from sparring.core.text import excerpt
 from sparring.formats.logs.sheet import LINE, Sheet, check_size
+from sparring.support.errors import FileError
+from sparring.support.text import excerpt
 
 MAX_DEPTH = 12
 _OBJECTS, _VALUES = 4, 32

@@ -8,10 +8,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sparring.core.errors import FileError
-from sparring.core.layout import WAYS, Layout
-from sparring.core.profile import MAX_BUTTONS
-from sparring.core.text import some_of
 from sparring.formats.logs import controls
 from sparring.formats.logs.controls import Columns
 from sparring.formats.logs.facing import guess_faces_right
@@ -20,6 +16,10 @@ from sparring.formats.logs.pairings import Group, Pairing, by_rows, pairings
 from sparring.formats.logs.shapes import FITS, Shape, values_in
 from sparring.formats.logs.sheet import Sheet, find_column, settling
 from sparring.formats.logs.spellings import FIELDS, SHARED, identifier, spelt_as, words_of
+from sparring.game.layout import WAYS, Layout
+from sparring.profiles.profile import MAX_BUTTONS
+from sparring.support.errors import FileError
+from sparring.support.text import some_of
 
 _MOST_EXTRAS = 12
 _OTHER_THINGS = {

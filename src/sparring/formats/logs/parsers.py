@@ -4,13 +4,13 @@ import re
 
 import polars as pl
 
-from sparring.core.errors import FileError
-from sparring.core.layout import Layout
-from sparring.core.text import counted, decode
 from sparring.formats.logs.json_log import is_json, json_sheet, keys_in
 from sparring.formats.logs.separated import separated_sheet
 from sparring.formats.logs.sheet import FAILURES, LINE, MAX_COLUMNS, Sheet, check_size, numbered
 from sparring.formats.logs.workbook import workbook_text
+from sparring.game.layout import Layout
+from sparring.support.errors import FileError
+from sparring.support.text import counted, decode
 
 
 def open_sheet(content: bytes, file: str, layout: Layout) -> Sheet:

@@ -1,11 +1,11 @@
 """A log's bytes to a recording."""
 
-from sparring.core.layout import Layout, Motion
-from sparring.core.profile import Vitality
-from sparring.core.recording import Recording
 from sparring.formats.logs.layout_guess import guess_layout
 from sparring.formats.logs.parsers import open_sheet
 from sparring.formats.logs.rounds import assemble
+from sparring.game.layout import Layout, Motion
+from sparring.game.recording import Recording
+from sparring.profiles.profile import Vitality
 
 
 def parse_table(

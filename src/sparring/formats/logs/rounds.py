@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.core.compiled import Flags, Floats, Ints
-from sparring.core.errors import FileError
-from sparring.core.layout import MAX_STEP, WAYS, Layout, Motion
-from sparring.core.profile import Vitality, vitality_among
-from sparring.core.recording import Fighter, Recording, fingerprint
-from sparring.core.text import counted, fold
 from sparring.formats.logs.facing import facings
 from sparring.formats.logs.grid import Grid, ports_of
 from sparring.formats.logs.sheet import Sheet, check_size
 from sparring.formats.motion import Tracker
+from sparring.game.layout import MAX_STEP, WAYS, Layout, Motion
+from sparring.game.recording import Fighter, Recording, fingerprint
+from sparring.profiles.profile import Vitality, vitality_among
+from sparring.support.compiled import Flags, Floats, Ints
+from sparring.support.errors import FileError
+from sparring.support.text import counted, fold
 
 _CODES = ("state", "character")
 _Side = Mapping[str, Floats]

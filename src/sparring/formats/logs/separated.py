@@ -9,10 +9,10 @@ from functools import partial
 
 import polars as pl
 
-from sparring.core.errors import FileError
-from sparring.core.layout import Layout
-from sparring.core.text import counted, fold
 from sparring.formats.logs.sheet import FAILURES, Sheet, check_size, numbered
+from sparring.game.layout import Layout
+from sparring.support.errors import FileError
+from sparring.support.text import counted, fold
 
 _SEPARATORS = "\t;|,"
 _SAMPLE = 2**16

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sparring.core.compiled import Floats
 from sparring.formats.logs.sheet import Sheet
+from sparring.support.compiled import Floats
 
 MOST_LIVES = 10
 

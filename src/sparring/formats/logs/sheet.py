@@ -9,11 +9,11 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from sparring.core.compiled import Floats
-from sparring.core.errors import FileError
-from sparring.core.layout import number_of
-from sparring.core.program import LARGEST
-from sparring.core.text import excerpt, fold, suggestion
+from sparring.game.layout import number_of
+from sparring.game.program import LARGEST
+from sparring.support.compiled import Floats
+from sparring.support.errors import FileError
+from sparring.support.text import excerpt, fold, suggestion
 
 LINE = "\0line"
 MAX_CELLS = 200_000_000

@@ -5,9 +5,9 @@ import re
 import zipfile
 import zlib
 
-from sparring.core.errors import FileError
-from sparring.core.files import MEGABYTE, too_large
-from sparring.core.text import some_of
+from sparring.support.errors import FileError
+from sparring.support.files import MEGABYTE, too_large
+from sparring.support.text import some_of
 
 MAX_UNPACKED = 256 * MEGABYTE
 MAX_CELLS = 20_000_000

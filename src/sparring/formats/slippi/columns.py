@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.core.compiled import Ints, compiled, prefetch
 from sparring.formats.slippi.events import ITEMS_END, ITEMS_START, EventIndex, read_word
+from sparring.support.compiled import Ints, compiled, prefetch
 
 _BLOCK = 128
 """Events decoded together: few enough that their bytes stay cached from field to field."""

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sparring.core.compiled import Ints, compiled, inlined, prefetch
+from sparring.support.compiled import Ints, compiled, inlined, prefetch
 
 EVENT_SIZES, GAME_START, PRE_FRAME, POST_FRAME, GAME_END = 0x35, 0x36, 0x37, 0x38, 0x39
 FRAME_START, ITEM, BOOKEND = 0x3A, 0x3B, 0x3C

@@ -5,10 +5,6 @@ from datetime import datetime
 
 import numpy as np
 
-from sparring.core.compiled import Floats, Ints, compiled
-from sparring.core.errors import FileError
-from sparring.core.files import Content
-from sparring.core.recording import Fighter, Recording, fingerprint
 from sparring.formats.slippi import events
 from sparring.formats.slippi.columns import (
     POST_FRAME_FIELDS,
@@ -19,6 +15,10 @@ from sparring.formats.slippi.columns import (
 from sparring.formats.slippi.events import EventIndex, index_events
 from sparring.formats.slippi.game_start import SMALLEST_GAME_START, GameStart, parse_metadata
 from sparring.formats.slippi.names import character_name
+from sparring.game.recording import Fighter, Recording, fingerprint
+from sparring.support.compiled import Floats, Ints, compiled
+from sparring.support.errors import FileError
+from sparring.support.files import Content
 
 MAGIC = b"{U\x03raw[$U#l"
 _EVENTS_START = len(MAGIC) + 4

@@ -8,9 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sparring.core.compiled import Ints
-from sparring.core.heads import heads_of
-from sparring.core.profile import PolicySpec, Profile
+from sparring.game.heads import heads_of
 from sparring.ghost.files.flat_layout import PREFIXES, TUNED, pack_sections
 from sparring.ghost.files.policy_arrays import policy_arrays
 from sparring.ghost.ghost import Ghost
@@ -23,9 +21,11 @@ from sparring.ghost.policy.model import Column
 from sparring.ghost.policy.sample import CLIP_COLUMNS
 from sparring.ghost.v1.intent_agent import verdicts_of
 from sparring.ghost.v1.takes import Takes
+from sparring.profiles.profile import PolicySpec, Profile
 from sparring.situations.features import feature_tables
 from sparring.situations.registers import facing_register
 from sparring.situations.scanner import move_tables
+from sparring.support.compiled import Ints
 
 
 def game_id(profile: Profile) -> int:

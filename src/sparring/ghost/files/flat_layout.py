@@ -9,11 +9,11 @@ from itertools import accumulate
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sparring.core.compiled import Ints
-from sparring.core.container import MAGIC, damaged
-from sparring.core.errors import FileError, SparringError
-from sparring.core.files import AnyPath
-from sparring.core.profile import Topic
+from sparring.game.container import MAGIC, damaged
+from sparring.profiles.profile import Topic
+from sparring.support.compiled import Ints
+from sparring.support.errors import FileError, SparringError
+from sparring.support.files import AnyPath
 
 KIND, VERSION = "flat", 2
 PREFIXES: dict[Topic, str] = {"moves": "", "when": "when.", "what": "what."}

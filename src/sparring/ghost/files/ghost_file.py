@@ -7,8 +7,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from sparring.core.compiled import Ints
-from sparring.core.container import (
+from sparring.game.container import (
     MAGIC,
     MAX_HEADER,
     MAX_UNPACKED,
@@ -18,10 +17,7 @@ from sparring.core.container import (
     read_container,
     write_container,
 )
-from sparring.core.errors import SparringError
-from sparring.core.files import AnyPath, read_bytes, read_head
-from sparring.core.profile import Profile, Question
-from sparring.core.program import Frozen
+from sparring.game.program import Frozen
 from sparring.ghost.base import Base, Predictor
 from sparring.ghost.files import flat_file as flat
 from sparring.ghost.files import flat_layout
@@ -41,6 +37,10 @@ from sparring.ghost.network.bands import Bands
 from sparring.ghost.network.layers import MAX_LAYERS, Layer, Network
 from sparring.ghost.pad_style import KEY_COUNT
 from sparring.ghost.v1.takes import Takes
+from sparring.profiles.profile import Profile, Question
+from sparring.support.compiled import Ints
+from sparring.support.errors import SparringError
+from sparring.support.files import AnyPath, read_bytes, read_head
 
 VERSIONS = {"ghost": 2, "base": 2}
 _Text = Annotated[str, Field(max_length=2000)]

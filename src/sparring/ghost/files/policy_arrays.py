@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from sparring.core.compiled import Ints
-from sparring.core.heads import heads_of
-from sparring.core.profile import Profile
+from sparring.game.heads import heads_of
 from sparring.ghost.network.bands import Bands
 from sparring.ghost.policy.model import Policy, Setting
 from sparring.ghost.policy.sample import Sample
+from sparring.profiles.profile import Profile
+from sparring.support.compiled import Ints
 
 
 def checked_array(arrays: Mapping[str, Ints], name: str, dtype: type[np.integer[Any]]) -> Ints:

@@ -7,10 +7,10 @@ from typing import Self
 
 import numpy as np
 
-from sparring.core.compiled import Ints, compiled
-from sparring.core.decisions import Decisions
-from sparring.core.profile import Profile
+from sparring.game.decisions import Decisions
 from sparring.ghost.moves.tally import Tally
+from sparring.profiles.profile import Profile
+from sparring.support.compiled import Ints, compiled
 
 _FREQUENCY_VOTES = 4
 """When a case is scored, the player's move frequencies count for this many of its decisions."""

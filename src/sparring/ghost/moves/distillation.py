@@ -14,15 +14,15 @@ from typing import NamedTuple, Self, TypeAlias
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from sparring.core.compiled import Flags, Floats, Ints
-from sparring.core.decisions import Decisions
-from sparring.core.parallel import ordered_map
-from sparring.core.profile import Question, Size
+from sparring.game.decisions import Decisions
 from sparring.ghost.base import Predictor
 from sparring.ghost.moves.float_network import FloatNetwork, Schedule
 from sparring.ghost.network.bands import find_rows, fit_bands
 from sparring.ghost.network.embedding import Inputs
 from sparring.ghost.network.layers import quantise
+from sparring.profiles.profile import Question, Size
+from sparring.support.compiled import Flags, Floats, Ints
+from sparring.support.parallel import ordered_map
 
 
 class _Hyperparameters(NamedTuple):

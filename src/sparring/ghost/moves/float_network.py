@@ -5,9 +5,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from sparring.core.compiled import Floats, Ints
 from sparring.ghost.network.embedding import Inputs
 from sparring.ghost.network.kernels import accumulate, adamw, gather, scatter
+from sparring.support.compiled import Floats, Ints
 
 _GAIN_POWER = 0.3
 """An input that is worth little learns slowly, so that it is not the first to fit noise."""

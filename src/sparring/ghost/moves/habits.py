@@ -12,13 +12,13 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from sparring.core.compiled import Ints, compiled
-from sparring.core.decisions import Decisions
-from sparring.core.profile import Plan, Question
-from sparring.core.searching import rank
+from sparring.game.decisions import Decisions
 from sparring.ghost.base import Predictor
 from sparring.ghost.moves.tally import Tally, sum_by_group
 from sparring.ghost.network.fixed_point import score_of, weigh
+from sparring.profiles.profile import Plan, Question
+from sparring.support.compiled import Ints, compiled
+from sparring.support.searching import rank
 
 USE = 2**16
 """One use of a move, in expected counts."""

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from sparring.core.compiled import Ints, compiled
+from sparring.support.compiled import Ints, compiled
 
 
 class Tally(NamedTuple):

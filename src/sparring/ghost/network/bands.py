@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sparring.core.compiled import Ints, compiled, inlined
-from sparring.core.program import LARGEST, MISSING
+from sparring.game.program import LARGEST, MISSING
+from sparring.support.compiled import Ints, compiled, inlined
 
 
 class Bands(NamedTuple):

@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from sparring.core.compiled import Floats, Ints
 from sparring.ghost.network.bands import Bands
+from sparring.support.compiled import Floats, Ints
 
 _SMOOTHING = 8
 _LEAST_WORTH = 0.01

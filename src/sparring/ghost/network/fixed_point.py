@@ -5,8 +5,8 @@ A score is a base-2 logarithm in units of 1/256 bit.
 
 import numpy as np
 
-from sparring.core.compiled import Ints, compiled
-from sparring.core.searching import largest
+from sparring.support.compiled import Ints, compiled
+from sparring.support.searching import largest
 
 BIT = 256
 LIKELIEST = 2**24

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sparring.core.compiled import Floats, Ints, compiled
+from sparring.support.compiled import Floats, Ints, compiled
 
 _MOMENTUM, _MEMORY = np.float32(0.9), np.float32(0.995)
 _ONE, _EPSILON = np.float32(1), np.float32(1e-8)

@@ -6,8 +6,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from sparring.core.compiled import Floats, Ints, compiled
 from sparring.ghost.network.fixed_point import BIT
+from sparring.support.compiled import Floats, Ints, compiled
 
 # Within these limits no sum of a hostile file's weights overflows 32 bits.
 MAX_WIDTH = 512

@@ -7,10 +7,10 @@ from enum import IntEnum
 
 import numpy as np
 
-from sparring.core.compiled import Ints, compiled, inlined
-from sparring.core.profile import Profile, vitality_among
-from sparring.core.program import MISSING
+from sparring.game.program import MISSING
 from sparring.ghost.policy.model import Policy
+from sparring.profiles.profile import Profile, vitality_among
+from sparring.support.compiled import Ints, compiled, inlined
 
 OPTIONS = 128
 """An option is a move, by its row in the policy's input `move`. Option 0 has the totals."""

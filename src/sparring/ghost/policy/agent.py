@@ -5,10 +5,9 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from sparring.core.agent import Panel
-from sparring.core.compiled import Ints, bound
-from sparring.core.frame import Frame
-from sparring.core.input import Input
+from sparring.game.agent import Panel
+from sparring.game.frame import Frame
+from sparring.game.input import Input
 from sparring.ghost.ghost import Ghost
 from sparring.ghost.overlay import policy_panels
 from sparring.ghost.policy.adaptation import OPTIONS, SLOWEST, WORDS, Knob, begin_match, cues_of
@@ -17,6 +16,7 @@ from sparring.ghost.policy.heads import head_tables
 from sparring.ghost.policy.model import AXIS_ONE, MAX_WIDTH, SLOTS
 from sparring.ghost.policy.runtime import FIRST, FOLLOWING, HELD, RANDOM, REST, Scratch, act
 from sparring.situations.watcher import Snapshot, Watcher
+from sparring.support.compiled import Ints, bound
 
 _Snapshot: TypeAlias = tuple[Ints, Snapshot, Ints, Ghost]
 

@@ -4,13 +4,13 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from sparring.core.compiled import Ints, compiled, inlined
-from sparring.core.profile import Profile
-from sparring.core.searching import rank
 from sparring.ghost.policy.adaptation import OPTIONS, Cue, Kind, band_of_input, cues_of, kinds_of
 from sparring.ghost.policy.inference import case_units
 from sparring.ghost.policy.model import Policy, Setting
 from sparring.ghost.policy.sample import Sample
+from sparring.profiles.profile import Profile
+from sparring.support.compiled import Ints, compiled, inlined
+from sparring.support.searching import rank
 
 MOST_SEARCHED = 1024
 """Of the cases with one key, an even spread of this many is searched, so a frame's cost is flat."""

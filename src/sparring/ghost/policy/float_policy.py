@@ -5,8 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sparring.core.compiled import Flags, Floats, Ints, compiled
-from sparring.core.errors import SparringError
 from sparring.ghost.network.fixed_point import BIT
 from sparring.ghost.network.kernels import accumulate, adamw
 from sparring.ghost.policy.model import (
@@ -20,6 +18,8 @@ from sparring.ghost.policy.model import (
     Policy,
     lay_out,
 )
+from sparring.support.compiled import Flags, Floats, Ints, compiled
+from sparring.support.errors import SparringError
 
 _TOP = np.float32(TOP_UNIT / UNIT_ONE)
 

@@ -4,15 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sparring.core.compiled import Flags, Floats, Ints
-from sparring.core.heads import heads_of
-from sparring.core.profile import POLICY_CONTROLS
-from sparring.core.program import MISSING
-from sparring.core.recording import Recording
+from sparring.game.heads import heads_of
+from sparring.game.program import MISSING
+from sparring.game.recording import Recording
 from sparring.ghost.network.bands import Bands, find_rows
 from sparring.ghost.policy.model import Column, Operation, Policy
 from sparring.ghost.policy.sample import Sample
+from sparring.profiles.profile import POLICY_CONTROLS
 from sparring.situations.observer import Observer
+from sparring.support.compiled import Flags, Floats, Ints
 
 ACTIVE, SIDE, TRUST_CASES, SHARPNESS, IMPATIENCE = range(len(POLICY_CONTROLS))
 FIRST_FRAME = 2

@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sparring.core.compiled import Flags, Floats, Ints
-from sparring.core.profile import Profile
 from sparring.ghost.policy.adaptation import OPTIONS, Cue, Kind, cues_of, kinds_of
 from sparring.ghost.policy.float_policy import Layer
 from sparring.ghost.policy.model import LANES, TOP_UNIT, UNIT_ONE, Policy
+from sparring.profiles.profile import Profile
+from sparring.support.compiled import Flags, Floats, Ints
 
 _UNITS_A_CUE = 2
 """One unit cannot hold the distance that a cue is worth."""

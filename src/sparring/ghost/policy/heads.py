@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sparring.core.compiled import Ints
-from sparring.core.heads import edges_of, heads_of
-from sparring.core.profile import Profile
+from sparring.game.heads import edges_of, heads_of
 from sparring.ghost.policy.model import AXIS_ONE
+from sparring.profiles.profile import Profile
+from sparring.support.compiled import Ints
 
 
 class HeadColumn(IntEnum):

@@ -2,8 +2,6 @@
 
 import numpy as np
 
-from sparring.core.compiled import Ints, compiled, inlined
-from sparring.core.searching import largest
 from sparring.ghost.network.fixed_point import BIT, LIKELIEST, POWERS
 from sparring.ghost.policy.model import (
     MAX_WIDTH,
@@ -15,6 +13,8 @@ from sparring.ghost.policy.model import (
     Operation,
     Policy,
 )
+from sparring.support.compiled import Ints, compiled, inlined
+from sparring.support.searching import largest
 
 LARGEST_SUM = 2**20
 _STEP = SUM_ONE // UNIT_ONE

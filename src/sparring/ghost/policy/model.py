@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sparring.core.compiled import Ints
 from sparring.ghost.network.bands import Bands
+from sparring.support.compiled import Ints
 
 MAX_WIDTH = 512
 MAX_OPERATIONS = 64

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from sparring.core.compiled import Floats, Ints
-from sparring.core.controller import Controller
-from sparring.core.heads import band_of, heads_of
+from sparring.game.controller import Controller
+from sparring.game.heads import band_of, heads_of
 from sparring.ghost.policy.model import AXIS_ONE
+from sparring.support.compiled import Floats, Ints
 
 
 def axis_positions(controller: Controller, labels: Ints, axes: Floats) -> Ints:

@@ -4,8 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sparring.core.compiled import Ints, compiled, inlined
-from sparring.core.searching import largest
 from sparring.ghost.network.bands import band_rows
 from sparring.ghost.network.fixed_point import BIT, POWERS
 from sparring.ghost.policy.adaptation import LEAN_DIVISOR, Cue, Knob, handicap, keep_record, lean
@@ -23,6 +21,8 @@ from sparring.ghost.policy.inference import calculate
 from sparring.ghost.policy.model import Operation, Policy, Setting
 from sparring.situations.registers import scaled
 from sparring.situations.watcher import LAG, Watch, see
+from sparring.support.compiled import Ints, compiled, inlined
+from sparring.support.searching import largest
 
 RANDOM, FOLLOWING, HELD = range(3)
 """The state. From HELD on is each head's class, as the game has it."""

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from sparring.core.compiled import Flags, Ints
+from sparring.support.compiled import Flags, Ints
 
 CLIP = 256
 """A clip has the usable frames among this many rows of a recording."""

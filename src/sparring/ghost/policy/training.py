@@ -10,16 +10,16 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from sparring.core.compiled import Floats, Ints
-from sparring.core.heads import heads_of
-from sparring.core.profile import DANGER, POLICY_CONTROLS, PolicySpec, Profile
-from sparring.core.program import MISSING
+from sparring.game.heads import heads_of
+from sparring.game.program import MISSING
 from sparring.ghost.network.bands import Bands, fit_bands
 from sparring.ghost.network.fixed_point import BIT
 from sparring.ghost.policy.float_policy import FloatPolicy, fresh_layers, layers_of, quantise
 from sparring.ghost.policy.habit_cues import find_cues, with_cues
 from sparring.ghost.policy.model import TOP_UNIT, UNIT_ONE, Column, Policy, Setting, lay_out
 from sparring.ghost.policy.sample import Sample
+from sparring.profiles.profile import DANGER, POLICY_CONTROLS, PolicySpec, Profile
+from sparring.support.compiled import Floats, Ints
 
 Progress: TypeAlias = Callable[[int, int], None]
 """Hears how many steps are done, and of how many."""

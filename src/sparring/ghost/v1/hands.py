@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sparring.core.agent import STICK, turned
-from sparring.core.random import Random
+from sparring.game.agent import STICK, turned
 from sparring.ghost.v1.takes import Takes
 from sparring.situations.intents import (
     BUTTONS,
@@ -16,6 +15,7 @@ from sparring.situations.intents import (
     STICKS,
     TAKE_WIDTH,
 )
+from sparring.support.random import Random
 
 
 class Take(NamedTuple):

@@ -6,11 +6,8 @@ from typing import NamedTuple, Self, TypeAlias
 
 import numpy as np
 
-from sparring.core.agent import STICK, Panel
-from sparring.core.compiled import Flags, Ints, bound, compiled
-from sparring.core.frame import Frame
-from sparring.core.profile import FUMBLE, HOLDS, Profile
-from sparring.core.random import Random
+from sparring.game.agent import STICK, Panel
+from sparring.game.frame import Frame
 from sparring.ghost.base import fill_scores
 from sparring.ghost.counterplay import Counterplay, Ledger
 from sparring.ghost.ghost import Ghost
@@ -20,9 +17,12 @@ from sparring.ghost.network.fixed_point import weigh
 from sparring.ghost.network.layers import Layer, Room
 from sparring.ghost.overlay import likeliest_panel, situation_panel
 from sparring.ghost.v1.hands import Hands, Repertoire
+from sparring.profiles.profile import FUMBLE, HOLDS, Profile
 from sparring.situations.intents import LABEL
 from sparring.situations.scanner import MOVE
 from sparring.situations.watcher import Snapshot, Watch, Watcher, facing_of, see
+from sparring.support.compiled import Flags, Ints, bound, compiled
+from sparring.support.random import Random
 
 _DRAW_BITS = 24
 _WAIT, _START, _OBEYED, _STRUCK, _IDLE = 0, 1, 2, 4, 8

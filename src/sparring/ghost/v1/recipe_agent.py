@@ -9,9 +9,8 @@ from typing import TypeAlias
 
 import numpy as np
 
-from sparring.core.agent import Panel, turned
-from sparring.core.frame import Frame
-from sparring.core.random import Random
+from sparring.game.agent import Panel, turned
+from sparring.game.frame import Frame
 from sparring.ghost.counterplay import Counterplay, Ledger
 from sparring.ghost.ghost import Ghost
 from sparring.ghost.moves.classic import classic_layout, situation_id
@@ -19,6 +18,7 @@ from sparring.ghost.overlay import likeliest_panel, situation_panel
 from sparring.ghost.v1.hands import Hands
 from sparring.situations.scanner import DECISIONS
 from sparring.situations.watcher import Snapshot, Watcher, facing_of
+from sparring.support.random import Random
 
 _RETRY = 6
 """Frames before it asks again, if nothing came of asking."""

@@ -5,9 +5,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from sparring.core.agent import FIRST_BUTTON, STICK
-from sparring.core.compiled import Ints
-from sparring.core.profile import Profile
+from sparring.game.agent import FIRST_BUTTON, STICK
+from sparring.profiles.profile import Profile
 from sparring.situations.intents import (
     BUTTONS,
     FROM_STICK,
@@ -19,6 +18,7 @@ from sparring.situations.intents import (
     TAKE_WIDTH,
     Intents,
 )
+from sparring.support.compiled import Ints
 
 KEPT = 48
 """Takes for each intent."""

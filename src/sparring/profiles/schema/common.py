@@ -5,11 +5,11 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from sparring.core.controller import Identifier
-from sparring.core.profile import (
+from sparring.game.controller import Identifier
+from sparring.game.program import LARGEST
+from sparring.profiles.profile import (
     Name,
 )
-from sparring.core.program import LARGEST
 
 _RANGE = re.compile(r"(-?[0-9]{1,10})(?:-([0-9]{1,10}))?")
 

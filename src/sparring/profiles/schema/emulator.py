@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from sparring.core.controller import Identifier
-from sparring.core.profile import MAX_BUTTONS, Name
+from sparring.game.controller import Identifier
+from sparring.profiles.profile import MAX_BUTTONS, Name
 from sparring.profiles.schema.common import Table, listed
 
 _STEP = re.compile(r"(\w+(?:\+\w+)*)(?:\*([1-9][0-9]{0,3}))?")

@@ -4,8 +4,9 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
-from sparring.core.controller import MAX_AXES, Identifier
-from sparring.core.profile import (
+from sparring.game.controller import MAX_AXES, Identifier
+from sparring.game.program import Int32
+from sparring.profiles.profile import (
     MAX_BUTTONS,
     MAX_FEATURES,
     MAX_MOVES,
@@ -18,7 +19,6 @@ from sparring.core.profile import (
     Stance,
     Unit,
 )
-from sparring.core.program import Int32
 from sparring.profiles.schema.common import (
     Features,
     FeatureTable,

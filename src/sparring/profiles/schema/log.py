@@ -4,12 +4,12 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field, field_validator
 
-from sparring.core.controller import MAX_AXES, Identifier
-from sparring.core.layout import MAX_STEP, Column, Port, Text
-from sparring.core.profile import (
+from sparring.game.controller import MAX_AXES, Identifier
+from sparring.game.layout import MAX_STEP, Column, Port, Text
+from sparring.game.program import Int32
+from sparring.profiles.profile import (
     MAX_BUTTONS,
 )
-from sparring.core.program import Int32
 from sparring.profiles.schema.common import Table, listed
 
 Columns = Annotated[list[Column], BeforeValidator(listed), Field(min_length=1, max_length=8)]

@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
-from sparring.core.controller import Identifier
-from sparring.core.profile import Name, Stance, Unit
-from sparring.core.report_spec import CueName, Success
+from sparring.game.controller import Identifier
+from sparring.profiles.profile import Name, Stance, Unit
+from sparring.profiles.report_spec import CueName, Success
 from sparring.profiles.schema.common import Features, Ranges, Table, listed
 
 Words = Annotated[str, Field(min_length=1, max_length=80, pattern=r"^[^\x00-\x1f\x7f]+$")]

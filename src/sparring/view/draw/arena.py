@@ -9,7 +9,7 @@ from panda3d import core as p3d
 from panda3d.core import Vec3
 
 from sparring.alpha.shapes import volumes
-from sparring.core.frame import Frame
+from sparring.game.frame import Frame
 from sparring.view.cues import Cue
 from sparring.view.draw.costumes import GHOST, PALETTES
 from sparring.view.draw.display import FIELD_OF_VIEW, Display

@@ -9,7 +9,7 @@ from typing import Literal
 
 from panda3d import core as p3d
 
-from sparring.core.text import printable
+from sparring.support.text import printable
 from sparring.view.draw.meshes import INK, WHITE, Colour, Mesh, colour, faded
 
 GOLD, MIST, SHADE = colour("ffc94d"), colour("c9bfe0"), faded(INK, 0.84)

@@ -7,7 +7,7 @@ from pathlib import Path
 from panda3d import core as p3d
 from PIL import Image
 
-from sparring.core.errors import SparringError
+from sparring.support.errors import SparringError
 
 WIDTH, HEIGHT = 1280, 720
 """The flat layer's units, whatever the window's size."""

@@ -11,7 +11,7 @@ from sparring.alpha.body import JOINTS
 from sparring.alpha.roster import Attack, load_character
 from sparring.alpha.shapes import joints
 from sparring.alpha.state import Action
-from sparring.core.compiled import Floats
+from sparring.support.compiled import Floats
 from sparring.view.draw.costumes import Palette, dress
 from sparring.view.draw.meshes import WHITE, Mesh, colour, faded, sprite
 from sparring.view.draw.stage import SHADOW, SUNLIGHT

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from sparring.alpha.actions import DIZZY_AT
 from sparring.alpha.roster import load_character
 from sparring.alpha.state import ROUNDS_TO_WIN, TICKS_A_SECOND, Phase
-from sparring.core.frame import Frame
+from sparring.game.frame import Frame
 from sparring.view.draw.arena import Look
 from sparring.view.draw.canvas import GOLD, MIST, SHADE, Align, Canvas
 from sparring.view.draw.display import WIDTH

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from panda3d import core as p3d
 
-from sparring.core.compiled import Floats
+from sparring.support.compiled import Floats
 
 Colour: TypeAlias = tuple[float, float, float, float]
 Place: TypeAlias = tuple[float, float, float]

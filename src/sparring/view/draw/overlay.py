@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sparring.core.agent import Panel
+from sparring.game.agent import Panel
 from sparring.rival.overlay import SUMMARY
 from sparring.view.draw.arena import Look
 from sparring.view.draw.canvas import GOLD, MIST, SHADE, Canvas

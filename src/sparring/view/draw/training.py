@@ -5,8 +5,8 @@ from collections import deque
 from sparring.alpha.advantage import AdvantageMeter
 from sparring.alpha.roster import CHARACTERS, load_character
 from sparring.alpha.state import GRAB, STRONG, WEAK
-from sparring.core.agent import NUMPAD, STICK
-from sparring.core.frame import Frame
+from sparring.game.agent import NUMPAD, STICK
+from sparring.game.frame import Frame
 from sparring.view.draw.canvas import BAD, GOLD, GOOD, MIST, SHADE, Canvas
 from sparring.view.draw.display import WIDTH
 from sparring.view.draw.meshes import WHITE, faded

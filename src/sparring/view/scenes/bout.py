@@ -6,16 +6,16 @@ from functools import cache, partial
 from math import sin
 from pathlib import Path
 
+from sparring.agents.contender import Contender
 from sparring.agents.live_learner import LiveLearner
+from sparring.agents.series import new_match
 from sparring.alpha.state import Phase
-from sparring.core.agent import Explains, Panel
-from sparring.core.files import make_folder
-from sparring.core.text import fold
+from sparring.game.agent import Explains, Panel
 from sparring.ghost.ghost import Ghost
 from sparring.ghost.policy.agent import PolicyAgent
 from sparring.ghost.v1.intent_agent import IntentAgent
-from sparring.lobby.contender import Contender
-from sparring.lobby.series import new_match
+from sparring.support.files import make_folder
+from sparring.support.text import fold
 from sparring.view.app import App, Scene
 from sparring.view.devices import Switch
 from sparring.view.draw.canvas import MIST, SHADE, Canvas

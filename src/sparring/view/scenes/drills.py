@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 from random import Random
 
+from sparring.agents.contender import ghost_contender
 from sparring.ghost.ghost import Ghost
-from sparring.lobby.contender import ghost_contender
 from sparring.view.app import App, Scene
 from sparring.view.devices import Switch
 from sparring.view.draw.arena import Look

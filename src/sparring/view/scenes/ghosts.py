@@ -6,11 +6,11 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
-from sparring.core.files import make_folder
-from sparring.core.text import counted, file_stem
+from sparring.agents.contender import ghost_contender
 from sparring.ghost.files.ghost_file import load_ghost, save
 from sparring.ghost.ghost import Ghost
-from sparring.lobby.contender import ghost_contender
+from sparring.support.files import make_folder
+from sparring.support.text import counted, file_stem
 from sparring.view.app import App
 from sparring.view.draw.canvas import Canvas
 from sparring.view.draw.card import Section, draw_card

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+from sparring.agents.contender import RIVAL, ghost_contender, make_contender, new_ghost
+from sparring.agents.series import play_series
 from sparring.alpha.personas import styles
-from sparring.core.files import make_folder
-from sparring.core.text import fold
 from sparring.ghost.files.ghost_file import load_ghost, save
 from sparring.ghost.lesson import fitted, make_lesson, teach
 from sparring.ghost.policy.training import Progress
-from sparring.lobby.contender import RIVAL, ghost_contender, make_contender, new_ghost
-from sparring.lobby.series import play_series
 from sparring.situations.observer import Observer
+from sparring.support.files import make_folder
+from sparring.support.text import fold
 from sparring.view.app import App
 from sparring.view.scenes.menu import Item, Menu
 from sparring.view.scenes.result import start_bout

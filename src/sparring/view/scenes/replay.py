@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from sparring.alpha.state import TICKS_A_SECOND, Action
-from sparring.core.recording import Recording
+from sparring.game.recording import Recording
 from sparring.view.app import App, Scene
 from sparring.view.devices import Switch
 from sparring.view.draw.arena import Look

@@ -6,11 +6,11 @@ from dataclasses import replace
 from functools import partial
 
 from sparring.alpha.game import NAME
-from sparring.core.errors import SparringError
-from sparring.measure.likeness import compare, parts_of
+from sparring.analysis.likeness import compare, parts_of
 from sparring.profiles.loader import load_report_spec
 from sparring.rival.agent import Rival
 from sparring.situations.observer import Observer
+from sparring.support.errors import SparringError
 from sparring.view.app import App
 from sparring.view.draw.canvas import MIST, Canvas
 from sparring.view.draw.card import Section, draw_card

@@ -6,18 +6,18 @@ from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from sparring.agents.contender import Contender, ghost_contender, make_contender
+from sparring.agents.series import prime
 from sparring.alpha.game import AlphaFighter
 from sparring.alpha.personas import styles
 from sparring.alpha.roster import CHARACTERS, load_character
 from sparring.alpha.state import Action
-from sparring.core.agent import NUMPAD
-from sparring.core.files import make_folder
-from sparring.core.frame import Frame
-from sparring.core.listener import Listener
-from sparring.core.text import fold
-from sparring.lobby.contender import Contender, ghost_contender, make_contender
-from sparring.lobby.series import prime
+from sparring.game.agent import NUMPAD
+from sparring.game.frame import Frame
 from sparring.rival.difficulty import DIFFICULTIES
+from sparring.support.files import make_folder
+from sparring.support.listener import Listener
+from sparring.support.text import fold
 from sparring.view.app import App
 from sparring.view.devices import TYPED, Switch
 from sparring.view.draw.arena import Look

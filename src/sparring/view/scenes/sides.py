@@ -7,11 +7,11 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TypeAlias
 
-from sparring.core.agent import turned
-from sparring.core.frame import Frame
+from sparring.agents.contender import RIVAL, Contender, ghost_contender, make_contender
+from sparring.game.agent import turned
+from sparring.game.frame import Frame
 from sparring.ghost.files.ghost_file import load_ghost
 from sparring.ghost.ghost import Ghost
-from sparring.lobby.contender import RIVAL, Contender, ghost_contender, make_contender
 from sparring.view.app import App
 from sparring.view.controls import Person
 from sparring.view.draw.arena import Look

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from random import Random
 
-from sparring.core.recording import Recording
+from sparring.agents.contender import make_contender
+from sparring.agents.study import OPPONENT, Similarity, ghost_of, match_of, row_of, similarity
 from sparring.formats.study_rows import StudyRow
+from sparring.game.recording import Recording
 from sparring.ghost.ghost import Method
-from sparring.lobby.contender import make_contender
-from sparring.lobby.study import OPPONENT, Similarity, ghost_of, match_of, row_of, similarity
 from sparring.view.app import App, Scene
 from sparring.view.devices import Switch
 from sparring.view.draw.arena import Look

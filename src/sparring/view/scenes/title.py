@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from functools import partial
 from random import Random
 
+from sparring.agents.contender import make_contender
+from sparring.agents.series import new_match
 from sparring.alpha.personas import styles
-from sparring.lobby.contender import make_contender
-from sparring.lobby.series import new_match
 from sparring.view.app import App
 from sparring.view.draw.canvas import GOLD, MIST, Canvas
 from sparring.view.draw.meshes import WHITE

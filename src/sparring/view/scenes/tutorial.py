@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sparring.alpha.game import AlphaFighter
 from sparring.alpha.state import GRAB, STRONG, WEAK, Action, Contact
-from sparring.core.agent import NUMPAD, turned
+from sparring.game.agent import NUMPAD, turned
 from sparring.view.app import App, Scene
 from sparring.view.devices import Switch
 from sparring.view.draw.arena import Look

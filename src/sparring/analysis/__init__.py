@@ -1,0 +1,1 @@
+"""What happened in a recording, and how alike two sets of play are."""

@@ -1,1 +1,0 @@
-"""The types that every other package shares, and the plumbing under them."""

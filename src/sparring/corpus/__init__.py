@@ -1,0 +1,1 @@
+"""Which files a call is about, and who is in them."""

@@ -1,0 +1,59 @@
+"""What a survey keeps of each file. It needs no NumPy, so that the index answers quickly."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
+
+from sparring.formats.sources import Source
+from sparring.game.program import MISSING
+
+Identity: TypeAlias = tuple[str, list[int]]
+"""A game's fingerprint, and the ports of its fighters."""
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """A fighter without their columns."""
+
+    port: int
+    character: str | None
+    code: str | None
+    name: str | None
+    tag: str | None
+    cpu: bool
+    character_id: int = MISSING
+    """Where a source numbers its characters but has no names for them, which a profile has."""
+
+    @property
+    def person(self) -> str | None:
+        """The surest name that they have."""
+        return self.code or self.name or self.tag
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """What the survey keeps of every recording."""
+
+    source: Source
+    subject: str | None
+    """What the index knows this very content by, if it can be sure."""
+    fingerprint: str
+    frames: int
+    game: str | None
+    date: str | None
+    stage: str | None
+    entrants: tuple[Entrant, ...]
+    columns: frozenset[str]
+    warnings: tuple[str, ...]
+
+    @property
+    def identity(self) -> Identity:
+        return self.fingerprint, [entrant.port for entrant in self.entrants]
+
+
+class Refusal(NamedTuple):
+    """A FileError's arguments, in a form that the index can hold."""
+
+    file: str
+    cause: str
+    detail: str
+    place: str

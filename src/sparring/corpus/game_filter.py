@@ -1,0 +1,127 @@
+"""Which of a player's games a report is about."""
+
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from itertools import pairwise
+
+from sparring.corpus.corpus import Corpus, Entry
+from sparring.corpus.selection import Picks, player_of, spellings
+from sparring.profiles.report_spec import ReportSpec
+from sparring.support.dates import local_day, local_time
+from sparring.support.errors import SparringError
+from sparring.support.text import counted, fold, printable
+
+_DAYS_AGO = {"today": 0, "yesterday": 1}
+_LONGEST_BREAK = timedelta(hours=2)
+"""Within one session."""
+
+
+@dataclass(frozen=True)
+class GameFilter:
+    since: str | None = None
+    until: str | None = None
+    matchups: Sequence[str] = ()
+    stages: Sequence[str] = ()
+    opponents: Sequence[str] = ()
+    last: int | None = None
+    session: bool = False
+    before: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.last is not None and self.last < 1:
+            raise SparringError(f"last must be 1 or more, not {self.last}")
+
+    def apply(self, corpus: Corpus, picks: Picks, spec: ReportSpec) -> Picks:
+        """All but `last` and `session`, which count only games on the one character."""
+        foes = {
+            entry: [entrant for entrant in entry.entrants if entrant is not pick.entrant]
+            for entry, pick in picks.items()
+        }
+        numbered = {character.id: character.name for character in reversed(spec.profile.characters)}
+        met = {
+            entry: {foe.character or numbered.get(foe.character_id, "") for foe in entrants}
+            for entry, entrants in foes.items()
+        }
+        aliases = {a: each.name for each in spec.profile.characters for a in each.aliases}
+        characters = {*numbered.values(), *(name for names in met.values() for name in names)}
+        matchups = {_named("character", name, characters, aliases) for name in self.matchups}
+        known = {*spec.stages, *(entry.stage or "" for entry in picks)}
+        stages = {_named("stage", name, known, spec.aliases) for name in self.stages}
+        opponents, kept = set(map(fold, self.opponents)), {}
+        for entry, pick in picks.items():
+            day = local_day(entry.date) or ""
+            causes = {
+                "that are not one against one": len(entry.entrants) != 2,
+                "with no date": (self.since or self.until or self.before) and not day,
+                "from later": self.before and day >= self.before,
+                "outside the dates": not (self.since or day) <= day <= (self.until or day),
+                "against another character": matchups and not matchups & met[entry],
+                "against someone else": opponents
+                and not any(opponents & spellings(foe) for foe in foes[entry]),
+                "on another stage": stages and entry.stage not in stages,
+            }
+            if cause := next(filter(causes.get, causes), None):
+                corpus.skip(cause)
+            else:
+                kept[entry] = pick
+        if not kept:
+            raise corpus.nothing_left(f"no game of {player_of(picks)} is left to report on")
+        return kept
+
+    def latest(self, corpus: Corpus, entries: Iterable[Entry]) -> list[Entry]:
+        """The oldest first. Games with no date keep the order of their files."""
+        times = {entry: local_time(entry.date) or datetime.min for entry in entries}
+        ordered, first = sorted(times, key=times.__getitem__), 0
+        if self.session:
+            if times[ordered[-1]] == datetime.min:
+                raise SparringError("these games have no dates, so they have no latest session")
+            gaps = (times[later] - times[earlier] for earlier, later in pairwise(ordered))
+            first = max((at for at, gap in enumerate(gaps, 1) if gap > _LONGEST_BREAK), default=0)
+        first = max(first, len(ordered) - (self.last or len(ordered)))
+        for _ in range(first):
+            corpus.skip("from earlier")
+        return ordered[first:]
+
+    def words(self, anonymous: bool) -> list[str]:
+        people = ["chosen opponents"] if anonymous and self.opponents else self.opponents
+        lists = (("against", self.matchups), ("against", people), ("on", self.stages))
+        return [
+            *(f"{word} {' or '.join(names)}" for word, names in lists if names),
+            *["the latest session"] * self.session,
+            *([f"the last {counted(self.last, 'game')}"] if self.last else []),
+        ]
+
+
+def day_of(text: str) -> str:
+    if fold(text) in _DAYS_AGO:
+        return (date.today() - timedelta(_DAYS_AGO[fold(text)])).isoformat()
+    try:
+        return date.fromisoformat(text.strip()).isoformat()
+    except ValueError:
+        raise SparringError(
+            f"{text!r} is not a date such as 2024-06-30, today or yesterday"
+        ) from None
+
+
+def is_day(text: str) -> bool:
+    """Whether it is meant as one."""
+    return fold(text) in _DAYS_AGO or (text[:4].isdigit() and text[4:5] == "-")
+
+
+def _named(kind: str, text: str, names: Iterable[str], aliases: Mapping[str, str]) -> str:
+    """The name that a player means: by its spelling, a nickname, or a part that only it has."""
+    known = sorted(filter(None, names))
+    by_spelling = {_bare(alias): name for alias, name in aliases.items()}
+    by_spelling |= {_bare(name): name for name in known}
+    partial = [name for name in known if _bare(text) in _bare(name)]
+    if found := by_spelling.get(_bare(text), partial[0] if len(partial) == 1 else None):
+        return found
+    choices = f"the choices are {printable(', '.join(known))}" if known else "these games name none"
+    raise SparringError(f"no {kind} is called {text!r}: {choices}")
+
+
+def _bare(name: str) -> str:
+    """Without case, accents, spaces or punctuation."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", fold(name))))

@@ -1,0 +1,1 @@
+"""What any game is: frames, inputs, recordings, agents and the match loop."""

@@ -1,1 +1,0 @@
-"""Agents by the names that users type, and series of Alpha Fighter matches between them."""

@@ -1,1 +1,0 @@
-"""Playing agents against each other, in any game."""

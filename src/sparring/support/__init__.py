@@ -1,0 +1,1 @@
+"""The plumbing under every other package: errors, files, workers, the index and compiling."""

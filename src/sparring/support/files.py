@@ -1,0 +1,206 @@
+"""Reading within a size limit, and writing all or nothing, never over a recording."""
+
+import filecmp
+import hashlib
+import io
+import mmap
+import os
+import secrets
+import shutil
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO, TextIO, TypeAlias
+
+from sparring.support.errors import FileError
+
+AnyPath: TypeAlias = str | os.PathLike[str]
+Content: TypeAlias = bytes | mmap.mmap
+MEGABYTE = 2**20
+_MADV_POPULATE_READ = 22
+HEAD = 8192
+"""A file shows its format within this many bytes."""
+_RECORDING_MARKS = (b"{U\x03raw", b"SPARRINGmatch", b"PAR1", b"PK\3\4", b"\xfd7zXZ", b"7z\xbc\xaf")
+"""How a replay, a saved match, a Parquet table and the archives begin, whatever their names."""
+
+
+def unreadable(file: AnyPath, error: OSError) -> FileError:
+    if isinstance(error, FileNotFoundError):
+        return FileError(file, "no such file or folder")
+    return FileError(file, "cannot be read", error.strerror or str(error))
+
+
+def too_large(file: AnyPath, limit: int) -> FileError:
+    return FileError(file, "too large", f"the limit is {limit // MEGABYTE} MB")
+
+
+def read_bytes(path: AnyPath, limit: int) -> bytes:
+    """A whole file, unless it is longer than `limit`."""
+    try:
+        with Path(path).open("rb") as file:
+            size = os.fstat(file.fileno()).st_size
+            # A pipe has no size, and a replay may be growing.
+            data = file.read(size or limit + 1) if size <= limit else None
+    except OSError as error:
+        raise unreadable(path, error) from error
+    if data is None or len(data) > limit:
+        raise too_large(path, limit)
+    return data
+
+
+def map_file(file: BinaryIO, size: int) -> mmap.mmap | None:
+    """The file without a copy, where the system can load it first and say if that failed.
+
+    Elsewhere a bad disk would kill the process at the first touch, so the caller must read.
+    """
+    if sys.platform == "linux":
+        with suppress(OSError, ValueError):
+            flags = mmap.MAP_PRIVATE | mmap.MAP_POPULATE
+            mapped = mmap.mmap(file.fileno(), size, flags, mmap.PROT_READ)
+            mapped.madvise(_MADV_POPULATE_READ)
+            return mapped
+    return None
+
+
+def check_writable(path: AnyPath) -> None:
+    """Fail before long work, not after it, when its result could not be saved."""
+    target = Path(path)
+    if os.path.isdir(target):
+        raise FileError(path, "cannot be written", "it is a folder")
+    if not os.path.isdir(target.parent):
+        raise FileError(path, "cannot be written", f"there is no folder {target.parent}")
+    # A rename would replace it all the same, and the superuser has access to every file.
+    if os.path.isfile(target) and not (
+        os.access(target, os.W_OK) and target.stat().st_mode & 0o222
+    ):
+        raise FileError(path, "not replaced", "it is read-only")
+
+
+def check_output(
+    path: AnyPath,
+    *,
+    inputs: Iterable[object] = (),
+    replaces: tuple[str, ...] = (),
+    kind: str = "",
+) -> None:
+    """Every command calls this on each file that it will write, before it starts work.
+
+    A file that has content may be replaced only if its name ends in one of `replaces`. So an
+    output that is itself a recording gives no `replaces`. `kind` names the output in the message.
+    Whatever in `inputs` is not a path is ignored.
+    """
+    check_writable(path)
+    if any(isinstance(source, str | os.PathLike) and same_file(path, source) for source in inputs):
+        raise FileError(path, "not replaced", "it is both what is read and what is written")
+    head = read_head(path)
+    if not head and not (os.path.isfile(path) and os.path.getsize(path)):
+        return
+    if head.startswith(_RECORDING_MARKS):
+        raise FileError(path, "not replaced", "it is a recording; delete it first if you mean to")
+    if not replaces:
+        raise _may_be_recording(path)
+    if not os.fspath(path).lower().endswith(replaces):
+        raise FileError(path, "not replaced", f"it exists and is not a {kind or replaces[0]}")
+
+
+def _may_be_recording(path: AnyPath) -> FileError:
+    detail = "it may be a recording; choose another name, or delete it first if you mean to"
+    return FileError(path, "not replaced", detail)
+
+
+@contextmanager
+def locked(path: AnyPath, on_wait: Callable[[str], None] | None = None) -> Iterator[None]:
+    """Hold this from reading a file until its new content is written, so that no update is lost.
+
+    It waits for any other holder, after telling `on_wait`. The system frees a dead holder's lock.
+    It is not reentrant.
+    """
+    from filelock import FileLock, Timeout
+
+    check_writable(path)
+    target = Path(os.path.realpath(path))
+    digest = hashlib.sha256(os.fsencode(target.name.casefold())).hexdigest()[:12]
+    marker = target.with_name(f".sparring-{digest}.lock")
+    lock = FileLock(marker)
+    try:
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            if on_wait is not None:
+                on_wait(f"waiting for another run to finish with {path}")
+            lock.acquire()
+    except OSError as error:
+        raise FileError(path, "cannot be written", error.strerror or str(error)) from error
+    try:
+        yield
+    finally:
+        with suppress(OSError):  # a waiter that locks the deleted file notices, and starts again
+            marker.unlink()
+        lock.release()
+
+
+def make_folder(path: AnyPath) -> None:
+    try:
+        Path(path).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise FileError(path, "cannot be made a folder", error.strerror or str(error)) from error
+
+
+@contextmanager
+def replacing(path: AnyPath, *, keep: bool = False) -> Iterator[BinaryIO]:
+    """Write a new file beside `path`, and move it into place only once it is whole.
+
+    With `keep`, a file that is there by then, and has other content, stays, and that is an error.
+    """
+    check_writable(path)
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".sparring-{secrets.token_hex(6)}.tmp")
+    try:
+        if target.exists() and not target.is_file():
+            raise FileError(path, "cannot be written", "it is not an ordinary file")
+        with draft.open("xb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        if (
+            keep
+            and target.exists()
+            and target.stat().st_size
+            and not filecmp.cmp(draft, target, False)
+        ):
+            raise _may_be_recording(path)
+        with suppress(OSError):
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    except OSError as error:
+        raise FileError(path, "cannot be written", error.strerror or str(error)) from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+@contextmanager
+def replacing_text(path: AnyPath, *, keep: bool = False) -> Iterator[TextIO]:
+    with replacing(path, keep=keep) as file:
+        text = io.TextIOWrapper(file, encoding="utf-8", errors="backslashreplace", newline="")
+        try:
+            yield text
+        finally:
+            text.detach()
+
+
+def same_file(a: AnyPath, b: AnyPath) -> bool:
+    try:
+        return Path(a).samefile(b)
+    except OSError:
+        return False
+
+
+def read_head(path: AnyPath) -> bytes:
+    """Enough of an ordinary file to tell its format, or nothing."""
+    with suppress(OSError):
+        if Path(path).is_file():
+            with Path(path).open("rb") as file:
+                return file.read(HEAD)
+    return b""

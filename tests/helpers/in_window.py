@@ -1,0 +1,214 @@
+"""What needs a window of its own process. `python -m helpers.in_window NAME` runs one."""
+
+import ctypes
+import os
+import sys
+import time
+from pathlib import Path
+from unittest.mock import patch
+
+import numpy as np
+
+import sparring
+from helpers.agents import Loop
+from helpers.home import Riser, played_in
+from sparring.agents.contender import Contender
+from sparring.api.play import write_report
+from sparring.api.scout import habits_in
+from sparring.view import app as application
+from sparring.view.devices import KEYBOARD, TYPED, Change, Switch
+from sparring.view.habits import Scouting
+from sparring.view.scenes.ladder import RUNGS
+from sparring.view.scenes.result import start_bout
+from sparring.view.scenes.sides import Card, Human
+from sparring.view.scenes.study import Study
+from sparring.view.scenes.title import Title
+from sparring.view.settings import load_settings
+
+
+def press(app, *keys):
+    for key in keys:
+        app.controls.add(Change(Switch(KEYBOARD, key), is_down) for is_down in (True, False))
+        app.advance(2)
+
+
+def choose(app, *labels):
+    for label in labels:
+        menu = app.scenes[-1]
+        rows = [item.label for item in menu.shown].index(label) - menu.cursor
+        keys = ["arrow_down" if rows > 0 else "arrow_up"] * abs(rows)
+        app.controls.add(Change(Switch(KEYBOARD, key), down) for key in keys for down in (1, 0))
+        press(app, "enter")
+
+
+def until_scene_ends(app):
+    """Posing the fighters is most of a tick's cost, so only some of the ticks do."""
+    scene = app.scenes[-1]
+    app.advance(100)
+    with patch.object(app.arena, "show", lambda *_: None):
+        while app.scenes[-1] is scene:
+            app.advance(300)
+
+
+def until_idle(app):
+    while not (app.jobs.are_done and app.slow_jobs.are_done):
+        time.sleep(0.1)
+        app.advance(1)
+
+
+def pad(app):
+    from sparring.view.sdl import pygame
+
+    sdl = ctypes.CDLL(str(next(Path(pygame.__file__).parents[1].glob("pygame_ce.libs/libSDL2-2*"))))
+    sdl.SDL_JoystickOpen.restype = ctypes.c_void_p
+    index = sdl.SDL_JoystickAttachVirtual(1, 6, 15, 0)
+    stick = ctypes.c_void_p(sdl.SDL_JoystickOpen(index))
+    start_bout(app, Card((Human(0, "kite"), Contender(Loop(), "Dummy")), training=True))
+    match = app.scenes[-1].match
+    app.advance(100)
+    start = match.frame.own["x"]
+    sdl.SDL_JoystickSetVirtualAxis(stick, 0, ctypes.c_int16(30_000))
+    app.advance(20)
+    assert match.frame.own["x"] > start + 400
+    sdl.SDL_JoystickSetVirtualButton(stick, 2, 1)
+    app.advance(3)
+    assert match.frame.own["state"] == 17, "forward and weak"
+    sdl.SDL_JoystickDetachVirtual(index)
+    app.advance(60)
+    assert (app.pads.count, match.frame.own["state"]) == (0, 0)
+    time.sleep(0.3)
+    assert np.abs(np.fromfile(os.environ["SDL_DISKAUDIOFILE"], np.int16)).max() > 2000, (
+        "it is heard"
+    )
+    app.go()
+    assert not app.home.files("ghosts", ".ghost"), "training teaches nothing"
+
+
+def menus(app):
+    app.fit_later = lambda _: None  # tests/test_game.py fits
+    app.go(Title)
+    choose(app, "Options", "Player 1's keys", "Weak")
+    press(app, "k", "escape", "escape")
+    keys = load_settings(app.home.settings_file).people[0].keys
+    assert (keys["weak"], keys["strong"]) == ("k", "j")
+    choose(app, "Fight", "Your name")
+    app.controls.add(Change(Switch(TYPED, letter), True) for letter in "../Zoëx\b")
+    press(app, "enter")
+    choose(app, "Start")
+    until_scene_ends(app)
+    app.finish_jobs()
+    choose(app, "Done")
+    press(app, "escape")
+    (own,) = app.home.files("ghosts", ".ghost")
+    assert sparring.load_ghost(own).player == ("../Zoë",)
+    choose(
+        app,
+        "Ghosts",
+        "../Zoë's ghost",
+        "Save it with no name",
+        "Save it here",
+        "Reset it",
+        "Yes, start again",
+    )
+    assert not own.exists()
+    choose(app, "Open a friend's ghost", "melee.ghost")
+    assert type(app.scenes[-1]).__name__ == "Browser", "another game's ghost is refused"
+    choose(app, "kite.ghost")
+    assert app.scenes[-1].looks[1].name == "Someone's ghost"
+    assert sparring.load_ghost("kite.ghost").player == ()
+
+
+def hold(app, keys, ticks):
+    for is_down, wait in ((True, ticks), (False, 0)):
+        app.controls.add(Change(Switch(KEYBOARD, key), is_down) for key in keys)
+        app.advance(wait) if wait else None
+
+
+def tutorial(app):
+    """By doing what each task says, and within a minute."""
+    app.go(Title)
+    press(app, "enter")
+    scene, ticks = app.scenes[-1], 0
+    told = [
+        [("d", 30)],
+        [("d", 20), ("", 2), ("j", 20)],
+        [("d", 20), ("sk", 50)],
+        [("a", 40)],
+        [("sa", 40)],
+        [("d", 40), ("l", 50)],
+        [("w", 15), ("k", 40)],
+        [("s", 4), ("dj", 4), ("", 50)],
+        [("d", 3), ("s", 4), ("sdk", 4), ("", 50)],
+    ]
+    while app.scenes[-1] is scene:
+        for keys, length in told[scene.done]:
+            for _ in range(len(app.scenes) - 1):
+                hold(app, keys, length)
+            ticks += length
+        assert ticks < 3600, f"stuck on task {scene.done}"
+    assert app.scenes[-1].shown[app.scenes[-1].cursor].label == "Ladder"
+
+
+def tour(app):
+    """A ghost's page, a drill, training and the ladder's last rung, each from the title."""
+    played_in(app.home, "Player 1", Riser(), "intents")
+    app.fit_later = lambda _: None  # tests/test_game.py fits
+    app.go(Title)
+    choose(app, "Ghosts", "Player 1's ghost", "Open the full report")
+    until_idle(app)
+    assert "waking" in " ".join(app.scenes[-1].sections[0].paragraphs)
+    assert "Player 1" in app.home.files("reports", ".html")[0].read_text(encoding="utf-8")
+    choose(app, "Drill a habit")
+    choose(app, next(item.label for item in app.scenes[-1].shown if "waking" in item.label))
+    run = app.scenes[-1]
+    until_scene_ends(app)
+    assert app.scenes[-1].title == f"{sum(run.results)} of {len(run.results)}"
+
+    app.go(Title)
+    choose(app, "Training")
+    while app.scenes[-1].shown[3].value != "Player 1's ghost":
+        choose(app, "Opponent")
+    choose(app, "Start")
+    bout = app.scenes[-1]
+    while not bout.training_hud.meter.last and bout.match.frame.number < 6000:
+        app.advance(100)
+    assert app.arena.shows_volumes
+    assert bout.training_hud.meter.last.attacker == 2, "the ghost has attacked"
+
+    # Last, as a match with no presses hides the habit that the drill needs.
+    with app.home.changing_progress() as progress:
+        progress.beaten["player 1"] = list(RUNGS[:-1])
+    app.go(Title)
+    choose(app, "Ladder", "8  The rival")
+    app.advance(300)
+    press(app, "tab")
+    app.advance(20)
+    press(app, "tab")
+    until_scene_ends(app)
+    until_idle(app)
+    ghosts_note, rivals_note = app.scenes[-1].notes
+    assert "picked up" in ghosts_note.heading
+    assert "No pattern" in rivals_note.paragraphs[0], "nobody pressed anything"
+    assert "rival" not in app.home.progress().beaten["player 1"]
+
+
+def study(app):
+    app.open(scene := Study(app, "Ann", 1, "classic"))
+    choose(app, "Fight a match")
+    until_scene_ends(app)
+    for part in (1, 2):
+        choose(app, f"Play along, {part} of 2")
+        until_scene_ends(app)
+        press(app, *["arrow_right"] * part, "enter")
+    ghosts_score = {"first": 55, "second": 60}[scene.note.heading.split()[-2]]
+    row = scene.row
+    assert row.ghost == "classic"
+    assert (row.player_player_a, row.score, row.scripted) == (100, ghosts_score, False)
+
+
+if __name__ == "__main__":
+    with application.App(sparring.Listener()) as window:
+        # Software rendering is slow, and the test of real keys has it.
+        window.display.output.set_active(False)
+        window.scouting = Scouting(habits_in, write_report)
+        globals()[sys.argv[1]](window)
