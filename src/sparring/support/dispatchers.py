@@ -30,8 +30,7 @@ class _Cache(FunctionCache):  # type: ignore[misc]
     def __init__(self, function: Callable[..., Any]) -> None:
         """Numba watches only the function's own file, so it would run old code after an upgrade."""
         super().__init__(function)
-        stamps = self._cache_file._source_stamp, _checksums(function.__module__)
-        self._cache_file._source_stamp = stamps
+        self._cache_file._source_stamp = _checksums(function.__module__)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         """Numba's own first imports the whole compiler, which finished code has no use for."""
