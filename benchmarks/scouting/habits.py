@@ -8,12 +8,12 @@ import numpy as np
 from benchmarks.data import Bench, PlayerSet
 from benchmarks.report import Report
 from benchmarks.scouting.typical import notes_on, typical_of
+from sparring.analysis.habits import Habit, askable, expectation, habits_of, significant
+from sparring.analysis.notes import GameNotes, Scout
+from sparring.analysis.options import OptionTable
 from sparring.analysis.significance import Counts
 from sparring.profiles.loader import load_report_spec
 from sparring.report.facts import Dossier
-from sparring.report.habits import Habit, askable, expectation, habits_of, significant
-from sparring.report.notes import GameNotes, Scout
-from sparring.report.options import OptionTable
 from sparring.report.plan import Planner
 
 _FEWEST_GAMES, _MANY_GAMES, _DRAWS = 8, 10, 20

@@ -7,10 +7,10 @@ import sys
 from collections.abc import Iterable
 
 import sparring
+from sparring.analysis.notes import GameNotes, Scout
+from sparring.analysis.typical import Typical
 from sparring.corpus.corpus import Paths
 from sparring.profiles.loader import BUILT_IN, load_report_spec
-from sparring.report.notes import GameNotes, Scout
-from sparring.report.typical import Typical
 from sparring.support.files import replacing_text
 
 

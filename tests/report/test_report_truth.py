@@ -8,11 +8,11 @@ import pytest
 
 import sparring
 from helpers.scenes import Actor, foe, scene
+from sparring.analysis.notes import Scout
+from sparring.analysis.typical import ANYONE, Norm, Typical
 from sparring.formats.slippi.names import CHARACTERS
 from sparring.profiles.loader import load_report_spec
 from sparring.report.facts import Dossier, facts_of_games
-from sparring.report.notes import Scout
-from sparring.report.typical import ANYONE, Norm, Typical
 
 DEAD, STAR_KO, STAND, TURN, DASH, RUN, JUMP, RISE = 0, 4, 14, 18, 20, 21, 24, 25
 DOUBLE_JUMP, FALL, TUMBLE, CROUCH, LANDING, SPECIAL_LANDING = 27, 29, 38, 40, 42, 43

@@ -22,15 +22,15 @@ from sparring.agents.contender import make_contender
 from sparring.agents.series import new_match
 from sparring.alpha.state import Action
 from sparring.analysis import signals
+from sparring.analysis.notes import Scout
 from sparring.analysis.significance import Counts, find_habits
+from sparring.analysis.situations import Situations
+from sparring.analysis.typical import shipped_typical
 from sparring.api.scout import habits_in
 from sparring.profiles.loader import BUILT_IN, load_report_spec
 from sparring.report.clips import clip_name, examples_in
 from sparring.report.facts import Dossier, facts_of_games
-from sparring.report.notes import Scout
-from sparring.report.situations import Situations
 from sparring.report.template_cache import TemplateCache
-from sparring.report.typical import shipped_typical
 
 
 def real_games(melee, real_fighters, player):

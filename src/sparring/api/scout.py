@@ -9,8 +9,11 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from sparring.analysis.habits import habits_of
 from sparring.analysis.likeness import compare, parts_of
+from sparring.analysis.notes import NOTE_TYPES, Scout
 from sparring.analysis.play_stats import PlayStats
+from sparring.analysis.typical import Typical, shipped_typical
 from sparring.api.models import as_base, as_ghost
 from sparring.corpus.corpus import Corpus, Entry, Paths, as_list
 from sparring.corpus.game_filter import GameFilter, day_of, is_day
@@ -33,11 +36,8 @@ from sparring.profiles.loader import BUILT_IN, built_in_names, load_profile, loa
 from sparring.profiles.profile import Profile
 from sparring.report.clips import Rows, clip_name, draw_clips, examples_in
 from sparring.report.facts import Dossier, facts_of_games, facts_of_ghost
-from sparring.report.habits import habits_of
-from sparring.report.notes import NOTE_TYPES, Scout
 from sparring.report.option_facts import Facts
 from sparring.report.page import report_page
-from sparring.report.typical import Typical, shipped_typical
 from sparring.situations.observer import Observer
 from sparring.support.compiled import Floats
 from sparring.support.errors import SparringError

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from sparring.analysis.notes import Scout
+from sparring.analysis.timeline import Timeline
 from sparring.game.recording import Recording
 from sparring.profiles.profile import STANCES
-from sparring.report.notes import Scout
 from sparring.report.option_facts import Facts
 from sparring.report.stage_maps import surfaces
-from sparring.report.timeline import Timeline
 from sparring.support.compiled import Ints
 
 Rows = tuple[int, int, int]

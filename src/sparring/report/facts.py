@@ -5,17 +5,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from sparring.analysis.habits import habits_of
+from sparring.analysis.notes import GameNotes, Scout
+from sparring.analysis.options import OptionTable
+from sparring.analysis.typical import Typical
 from sparring.ghost.ghost import Ghost
 from sparring.profiles.report_spec import ReportSpec
 from sparring.report import panels, results
 from sparring.report.ghost_habits import ghost_habits
-from sparring.report.habits import habits_of
-from sparring.report.notes import GameNotes, Scout
 from sparring.report.option_facts import Facts, OptionFacts
-from sparring.report.options import OptionTable
 from sparring.report.plan import Planner, life_value
 from sparring.report.stage_maps import stage_maps
-from sparring.report.typical import Typical
 from sparring.support.dates import local_day
 from sparring.support.text import counted, some_of
 

@@ -2,15 +2,15 @@
 
 import numpy as np
 
+from sparring.analysis.habits import MOST_HABITS
 from sparring.analysis.significance import Counts, find_habits
+from sparring.analysis.situations import capitalised
 from sparring.ghost.ghost import Ghost
 from sparring.ghost.moves.habits import USE, context_keys
 from sparring.ghost.moves.tally import sum_by_group
 from sparring.profiles.profile import Feature
 from sparring.profiles.report_spec import ReportSpec
-from sparring.report.habits import MOST_HABITS
 from sparring.report.option_facts import Facts
-from sparring.report.situations import capitalised
 
 
 def ghost_habits(spec: ReportSpec, ghost: Ghost) -> list[Facts]:

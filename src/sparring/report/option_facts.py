@@ -6,11 +6,11 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from sparring.analysis.habits import Habit
 from sparring.analysis.intervals import Z95, wilson
-from sparring.report.habits import Habit
-from sparring.report.notes import GameNotes
-from sparring.report.options import OptionTable, worth_of
-from sparring.report.situations import capitalised
+from sparring.analysis.notes import GameNotes
+from sparring.analysis.options import OptionTable, worth_of
+from sparring.analysis.situations import capitalised
 from sparring.support.compiled import Ints
 
 Facts: TypeAlias = dict[str, Any]

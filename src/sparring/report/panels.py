@@ -5,10 +5,10 @@ from collections.abc import Callable
 
 import numpy as np
 
+from sparring.analysis.options import OptionTable
+from sparring.analysis.situations import Key, at_range
 from sparring.profiles.report_spec import ReportSpec
 from sparring.report.option_facts import ENOUGH, Facts, OptionFacts
-from sparring.report.options import OptionTable
-from sparring.report.situations import Key, at_range
 
 _OPTIONS, _SPLIT_OPTIONS, _SPLITS, _ROWS = 8, 4, 6, 8
 _FEWEST_IN_SPLIT = 8

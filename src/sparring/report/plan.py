@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sparring.report.habits import Habit, askable, expectation
-from sparring.report.options import OptionTable, worth_of
-from sparring.report.situations import Situation
+from sparring.analysis.habits import Habit, askable, expectation
+from sparring.analysis.options import OptionTable, worth_of
+from sparring.analysis.situations import Situation
 from sparring.support.compiled import Floats, Ints
 
 ITEMS = 3

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from sparring.report.notes import NEUTRAL_WIN, Deaths, GameNotes, Notes, Openings, Scout
+from sparring.analysis.notes import NEUTRAL_WIN, Deaths, GameNotes, Notes, Openings, Scout
+from sparring.analysis.phrases import SELF_DESTRUCT
 from sparring.report.option_facts import Facts, example
-from sparring.report.phrases import SELF_DESTRUCT
 from sparring.support.compiled import Floats, Ints
 from sparring.support.dates import local_day
 

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from sparring.analysis.notes import GameNotes
 from sparring.profiles.report_spec import ReportSpec
-from sparring.report.notes import GameNotes
 from sparring.report.option_facts import Facts
 from sparring.support.compiled import Floats
 

@@ -10,8 +10,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from sparring.report.notes import GameNotes, Notes
-from sparring.report.situations import Situations
+from sparring.analysis.notes import GameNotes, Notes
+from sparring.analysis.situations import Situations
 
 ANYONE = ""
 FEWEST_PLAYERS = 4

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
+from sparring.analysis.phrases import Phrasebook
 from sparring.game.recording import Recording
 from sparring.profiles.profile import Move, vitality_among
 from sparring.profiles.report_spec import ReportSpec
-from sparring.report.phrases import Phrasebook
 from sparring.situations.observer import Observer
 from sparring.situations.techniques import Runs
 from sparring.support.compiled import Flags, Floats, Ints

@@ -6,12 +6,12 @@ from typing import Self
 
 import numpy as np
 
-from sparring.report import cues
-from sparring.report import situations as words
-from sparring.report.phrases import SELF_DESTRUCT
-from sparring.report.punishes import NEVER, Punishes, first_from
-from sparring.report.situations import Key, Situations
-from sparring.report.timeline import Timeline
+from sparring.analysis import cues
+from sparring.analysis import situations as words
+from sparring.analysis.phrases import SELF_DESTRUCT
+from sparring.analysis.punishes import NEVER, Punishes, first_from
+from sparring.analysis.situations import Key, Situations
+from sparring.analysis.timeline import Timeline
 from sparring.support.compiled import Flags, Floats, Ints
 
 OUTCOME_SECONDS = 3

@@ -7,11 +7,11 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from sparring.analysis.choices import Moments
+from sparring.analysis.notes import GameNotes
 from sparring.analysis.significance import Counts
-from sparring.report.choices import Moments
-from sparring.report.notes import GameNotes
-from sparring.report.situations import Key, Situation, Situations
-from sparring.report.typical import ANYONE, FEWEST_PLAYERS, Norm, Typical
+from sparring.analysis.situations import Key, Situation, Situations
+from sparring.analysis.typical import ANYONE, FEWEST_PLAYERS, Norm, Typical
 from sparring.support.compiled import Floats, Ints
 
 _FEWEST_CHANCES = 5

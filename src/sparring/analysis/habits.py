@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sparring.analysis import situations as words
+from sparring.analysis.options import RARE, OptionTable
 from sparring.analysis.significance import Counts, Finding, find_habits, still_held
-from sparring.report import situations as words
-from sparring.report.options import RARE, OptionTable
 from sparring.support.compiled import Flags, Floats, Ints
 
 MOST_HABITS = 10

@@ -2,8 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+from sparring.analysis.phrases import SELF_DESTRUCT, Phrasebook
 from sparring.profiles.report_spec import LAST_MOVE, CueName, ReportSpec, Success
-from sparring.report.phrases import SELF_DESTRUCT, Phrasebook
 
 WAITS, IS_HIT, BLOCKS, KILLED = "waits", "is hit", "blocks", "killed"
 LOW_HEALTH, HIGH_DAMAGE = "on low health", "at 100% or more"

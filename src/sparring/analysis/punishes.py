@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sparring.report.phrases import NO_HIT, PROJECTILE, SELF_DESTRUCT, Phrasebook
-from sparring.report.timeline import Timeline
+from sparring.analysis.phrases import NO_HIT, PROJECTILE, SELF_DESTRUCT, Phrasebook
+from sparring.analysis.timeline import Timeline
 from sparring.support.compiled import Flags, Floats, Ints
 
 NEVER = 2**30

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sparring.report import situations as words
-from sparring.report.punishes import Punishes, first_from, rises
-from sparring.report.timeline import Timeline
+from sparring.analysis import situations as words
+from sparring.analysis.punishes import Punishes, first_from, rises
+from sparring.analysis.timeline import Timeline
 from sparring.support.compiled import Flags, Ints
 
 _REACTION_SECONDS = 0.2

@@ -5,13 +5,13 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from sparring.analysis.choices import ChoiceFinder, Choices, Moments
+from sparring.analysis.phrases import NO_HIT
+from sparring.analysis.punishes import Punishes, first_from
+from sparring.analysis.situations import Situations
+from sparring.analysis.timeline import Timeline
 from sparring.game.recording import Recording
 from sparring.profiles.report_spec import ReportSpec
-from sparring.report.choices import ChoiceFinder, Choices, Moments
-from sparring.report.phrases import NO_HIT
-from sparring.report.punishes import Punishes, first_from
-from sparring.report.situations import Situations
-from sparring.report.timeline import Timeline
 from sparring.situations.observer import Observer
 from sparring.support.compiled import Floats, Ints
 
