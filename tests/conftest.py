@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, settings
 
 import sparring
 from helpers import brawl, logs, needs, replays
+from helpers.browser import browser, visit  # noqa: F401 - fixtures
 from sparring.cli import main
 
 settings.register_profile(

@@ -1,0 +1,40 @@
+"""A real browser, for tests of pages. conftest.py shares its fixtures."""
+
+import pytest
+
+from helpers import needs
+
+DESKTOP, PHONE, SIDEWAYS, NARROW = (1280, 800), (390, 844), (844, 390), (320, 568)
+_QUIET = "--disable-gpu", "--disable-quic"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Not for the whole session, as Playwright's event loop would stop other tests' own."""
+    needs.module("playwright")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as driver:
+        chromium = driver.chromium.launch(executable_path=needs.program("chromium"), args=_QUIET)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens an address in a new profile. An error in the page's script fails the test."""
+    contexts, errors = [], []
+
+    def open_page(address, size=DESKTOP, **options):
+        viewport = dict(zip(("width", "height"), size, strict=True))
+        contexts.append(browser.new_context(viewport=viewport, **options))
+        contexts[-1].set_default_timeout(60_000)
+        page = contexts[-1].new_page()
+        page.on("pageerror", errors.append)
+        page.goto(address)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not errors
