@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import subprocess
 import sys
 import time
 from pathlib import Path
@@ -16,29 +17,43 @@ from sparring.agents.contender import Contender
 from sparring.api.play import write_report
 from sparring.api.scout import habits_in
 from sparring.view import app as application
-from sparring.view.devices import KEYBOARD, TYPED, Change, Switch
+from sparring.view.devices import KEYBOARD, Change, Switch
 from sparring.view.habits import Scouting
 from sparring.view.scenes.ladder import RUNGS
+from sparring.view.scenes.menu import Menu
 from sparring.view.scenes.result import start_bout
 from sparring.view.scenes.sides import Card, Human
 from sparring.view.scenes.study import Study
 from sparring.view.scenes.title import Title
-from sparring.view.settings import load_settings
+from sparring.view.settings import Settings, load_settings
+
+
+def xdotool(app, *arguments):
+    """Real key events, which have all reached the game when this returns."""
+    subprocess.run(["xdotool", *arguments, "key", "F9"], check=True)
+    arrived, deadline = [], time.monotonic() + 60
+    while Change(Switch(KEYBOARD, "f9"), False) not in arrived:
+        assert time.monotonic() < deadline, "the keys never came"
+        app.display.render()
+        arrived += app.keyboard.changes()
+    app.controls.add(change for change in arrived if change.switch.name != "f9")
 
 
 def press(app, *keys):
-    for key in keys:
-        app.controls.add(Change(Switch(KEYBOARD, key), is_down) for is_down in (True, False))
-        app.advance(2)
+    xdotool(app, "key", *keys)
+    app.advance(2 * len(keys))
+
+
+def type_in(app, text):
+    names = {".": "period", "/": "slash", "±": "plusminus", "\b": "BackSpace", " ": "space"}
+    press(app, *(names.get(letter, letter) for letter in text), "Return")
 
 
 def choose(app, *labels):
     for label in labels:
         menu = app.scenes[-1]
         rows = [item.label for item in menu.shown].index(label) - menu.cursor
-        keys = ["arrow_down" if rows > 0 else "arrow_up"] * abs(rows)
-        app.controls.add(Change(Switch(KEYBOARD, key), down) for key in keys for down in (1, 0))
-        press(app, "enter")
+        press(app, *["Down" if rows > 0 else "Up"] * abs(rows), "Return")
 
 
 def until_scene_ends(app):
@@ -88,23 +103,26 @@ def menus(app):
     app.fit_later = lambda _: None  # tests/test_game.py fits
     app.go(Title)
     choose(app, "Options", "Player 1's keys", "Weak")
-    press(app, "k", "escape", "escape")
+    press(app, "k", "Escape", "Escape")
     keys = load_settings(app.home.settings_file).people[0].keys
     assert (keys["weak"], keys["strong"]) == ("k", "j")
     choose(app, "Fight", "Your name")
-    app.controls.add(Change(Switch(TYPED, letter), True) for letter in "../Zoëx\b")
-    press(app, "enter")
+    type_in(app, "../Zo±x\b")
     choose(app, "Start")
+    press(app, "Escape")
+    choose(app, "Go on")
     until_scene_ends(app)
     app.finish_jobs()
+    choose(app, "Watch it again")
+    press(app, "space", "Right", "Tab", "Escape")
     choose(app, "Done")
-    press(app, "escape")
+    press(app, "Escape")
     (own,) = app.home.files("ghosts", ".ghost")
-    assert sparring.load_ghost(own).player == ("../Zoë",)
+    assert sparring.load_ghost(own).player == ("../Zo±",), own
     choose(
         app,
         "Ghosts",
-        "../Zoë's ghost",
+        "../Zo±'s ghost",
         "Save it with no name",
         "Save it here",
         "Reset it",
@@ -119,15 +137,15 @@ def menus(app):
 
 
 def hold(app, keys, ticks):
-    for is_down, wait in ((True, ticks), (False, 0)):
-        app.controls.add(Change(Switch(KEYBOARD, key), is_down) for key in keys)
+    for way, wait in (("keydown", ticks), ("keyup", 0)):
+        xdotool(app, way, "--delay", "0", *keys) if keys else None
         app.advance(wait) if wait else None
 
 
 def tutorial(app):
     """By doing what each task says, and within a minute."""
     app.go(Title)
-    press(app, "enter")
+    press(app, "Return")
     scene, ticks = app.scenes[-1], 0
     told = [
         [("d", 30)],
@@ -158,7 +176,9 @@ def tour(app):
     until_idle(app)
     assert "waking" in " ".join(app.scenes[-1].sections[0].paragraphs)
     assert "Player 1" in app.home.files("reports", ".html")[0].read_text(encoding="utf-8")
-    choose(app, "Drill a habit")
+    press(app, "Escape", "Escape")
+    choose(app, "Drills", "Player 1's ghost")
+    until_idle(app)
     choose(app, next(item.label for item in app.scenes[-1].shown if "waking" in item.label))
     run = app.scenes[-1]
     until_scene_ends(app)
@@ -181,9 +201,9 @@ def tour(app):
     app.go(Title)
     choose(app, "Ladder", "8  The rival")
     app.advance(300)
-    press(app, "tab")
+    press(app, "Tab")
     app.advance(20)
-    press(app, "tab")
+    press(app, "Tab")
     until_scene_ends(app)
     until_idle(app)
     ghosts_note, rivals_note = app.scenes[-1].notes
@@ -199,16 +219,34 @@ def study(app):
     for part in (1, 2):
         choose(app, f"Play along, {part} of 2")
         until_scene_ends(app)
-        press(app, *["arrow_right"] * part, "enter")
+        press(app, *["Right"] * part, "Return")
     ghosts_score = {"first": 55, "second": 60}[scene.note.heading.split()[-2]]
     row = scene.row
     assert row.ghost == "classic"
     assert (row.player_player_a, row.score, row.scripted) == (100, ghosts_score, False)
 
 
+def kinds_of(scene):
+    return {kind for child in scene.__subclasses__() for kind in (child, *kinds_of(child))}
+
+
+def every_screen(app):
+    """Each part starts as a new user would. A screen that none of them draws fails the test."""
+    drawn, finish = set(), app.canvas.finish
+    app.canvas.finish = lambda: (drawn.update(map(type, app.scenes[-1:])), finish())
+    subprocess.run(["xdotool", "mousemove", "640", "360"], check=True)
+    for part in (tutorial, menus, tour, study):
+        part(app)
+        app.go()
+        until_idle(app)
+        app.home.folder.rename(part.__name__) if app.home.folder.exists() else None
+        app.settings.people = Settings().people
+    assert not kinds_of(application.Scene) - drawn - {Menu}
+
+
 if __name__ == "__main__":
     with application.App(sparring.Listener()) as window:
-        # Software rendering is slow, and the test of real keys has it.
+        # Software rendering is slow, and the test of `sparring play` has it.
         window.display.output.set_active(False)
         window.scouting = Scouting(habits_in, write_report)
         globals()[sys.argv[1]](window)

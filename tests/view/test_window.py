@@ -55,13 +55,15 @@ def test_keys_lead_from_the_title_to_a_fight_with_your_ghost(surroundings, tmp_p
     assert sparring.load_ghost(next((tmp_path / "ghosts").glob("*.ghost"))).games
 
 
-@pytest.mark.parametrize("name", ["pad", "menus", "study", "tutorial", "tour"])
+@pytest.mark.parametrize("name", ["pad", "every_screen"])
 def test_in_a_window(surroundings, tmp_path, ghost, name):
+    needs.program("xdotool")
     sparring.save(ghost, tmp_path / "melee.ghost")
+    surroundings["SPARRING_HOME"] = str(tmp_path / "home")
     surroundings |= {"SDL_AUDIODRIVER": "disk", "SDL_DISKAUDIOFILE": str(tmp_path / "heard.raw")}
     command = [sys.executable, "-m", "helpers.in_window", name]
     done = subprocess.run(
-        command, env=surroundings, cwd=tmp_path, capture_output=True, text=True, timeout=200
+        command, env=surroundings, cwd=tmp_path, capture_output=True, text=True, timeout=600
     )
     assert done.returncode == 0, done.stderr
 

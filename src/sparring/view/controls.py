@@ -64,6 +64,10 @@ class Controls:
             if device != TYPED
         )
 
+    @property
+    def held(self) -> frozenset[Switch]:
+        return frozenset(self._down)
+
     def command(self, switch: Switch) -> str:
         """What a press means in a menu, if anything."""
         if switch.device == TYPED:

@@ -46,7 +46,7 @@ class Keyboard:
     def changes(self) -> Iterator[Change]:
         for event in self._window.get_input_device(0).get_button_events().events:
             if event.type == event.T_keystroke:
-                yield Change(Switch(TYPED, event.keycode), True)
+                yield Change(Switch(TYPED, chr(event.keycode)), True)
             elif event.type in (event.T_raw_down, event.T_raw_up):
                 name, is_down = event.button.name, event.type == event.T_raw_down
                 if is_down != (name in self._down):  # a held key repeats

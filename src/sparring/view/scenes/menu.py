@@ -33,7 +33,7 @@ def turn(options: Sequence[Option], current: Option, step: int) -> Option:
 
 
 class Menu(Scene):
-    title = ""
+    title = footer = ""
     top, row_height = 190, 42
 
     def __init__(self, app: App) -> None:
@@ -101,7 +101,7 @@ class Menu(Scene):
             )
         canvas.text(items[self.cursor].hint, LEFT, 618, 17, WHITE, wrap=MENU_WIDTH)
         keys = "A: choose    B: back" if self.app.pads.count else "Enter: choose    Esc: back"
-        canvas.text(f"Arrows: move    {keys}", LEFT, 700, 15, MIST)
+        canvas.text(self.footer or f"Arrows: move    {keys}", LEFT, 700, 15, MIST)
 
     def _draw_item(self, canvas: Canvas, item: Item, y: int, is_chosen: bool) -> None:
         shade = WHITE if item.act or item.change else faded(MIST, 0.6)

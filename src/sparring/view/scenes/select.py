@@ -15,17 +15,17 @@ from sparring.alpha.state import Action
 from sparring.game.agent import NUMPAD
 from sparring.game.frame import Frame
 from sparring.rival.difficulty import DIFFICULTIES
+from sparring.support.errors import SparringError
 from sparring.support.files import make_folder
 from sparring.support.listener import Listener
 from sparring.support.text import fold
 from sparring.view.app import App
-from sparring.view.devices import TYPED, Switch
 from sparring.view.draw.arena import Look
 from sparring.view.scenes.ghosts import about_ghost
 from sparring.view.scenes.menu import ASIDE, Item, Menu, turn
+from sparring.view.scenes.naming import Naming
 from sparring.view.scenes.result import start_bout
 from sparring.view.scenes.sides import Card, Dummy, Human, OwnRival, Side, contender_of, kept_ghosts
-from sparring.view.settings import LONGEST_NAME
 
 Mode = Literal["Fight", "Two players", "Training"]
 _DUMMIES = {
@@ -76,22 +76,20 @@ class Select(Menu):
         self._opponents = _opponents(app, mode)
         self._opponent = self._opponents[0]
         self._character = self._opponent.side.character
-        self._typing: int | None = None
-        self._typed, self._ticks = "", 0
+        self._ticks = 0
 
     def items(self) -> Sequence[Item]:
         items = [Item("Start", self._start, self._opponent.about * (self._mode != "Two players"))]
         for seat in range(1 + (self._mode == "Two players")):
             person = self.app.settings.people[seat]
             fighter = load_character(person.character)
-            name = f"{self._typed}_" if self._typing == seat else person.name
             whose = f"Player {seat + 1}" if self._mode == "Two players" else "Your name"
             items += [
                 Item(
                     whose,
                     partial(self._ask_name, seat),
                     "Each name has its own ghosts. Enter to type one.",
-                    name,
+                    person.name,
                 ),
                 Item(
                     "Fighter", None, fighter.about, fighter.title, partial(self._own_fighter, seat)
@@ -161,23 +159,15 @@ class Select(Menu):
         self._character = turn(CHARACTERS, self._character, step)
 
     def _ask_name(self, seat: int) -> None:
-        self._typing, self._typed = seat, ""
+        app = self.app
 
-    def press(self, switch: Switch, command: str) -> None:
-        if self._typing is None:
-            super().press(switch, command)
-            return
-        self._items = None
-        if switch.device == TYPED:
-            typed = self._typed + switch.name * switch.name.isprintable()
-            self._typed = typed[:-1] if switch.name == "\b" else typed.lstrip()[:LONGEST_NAME]
-        elif command == "pause" or switch.name == "enter" or switch.device >= 0:
-            people, seat, self._typing = self.app.settings.people, self._typing, None
-            if fold(self._typed) == fold(people[1 - seat].name):
-                self.app.notify("The other player has that name.")
-            elif command == "accept" and self._typed.strip():
-                people[seat].name = self._typed.strip()
-                self.app.settings_changed()
+        def keep(name: str) -> None:
+            if fold(name) == fold(app.settings.people[1 - seat].name):
+                raise SparringError("The other player has that name.")
+            app.settings.people[seat].name = name
+            app.settings_changed()
+
+        app.open(Naming(app, "Who is playing?", "Each name has its own ghosts.", keep))
 
     def _sides(self) -> tuple[Human, Side]:
         first, second = (
