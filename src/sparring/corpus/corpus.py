@@ -62,7 +62,7 @@ class Corpus:
         self._paths = as_list(paths)
         self._kept: dict[Entry, Recording] = {}
         self._skipped: Counter[str] = Counter()
-        self._failures = 0
+        self.failures: list[FileError] = []
         self._warnings = 0
 
     def __enter__(self) -> Self:
@@ -72,7 +72,7 @@ class Corpus:
         self._workers.close()
         close_archives()
         if self._skipped and error_type is None:
-            report = self.listener.warn if self._failures else self.listener.note
+            report = self.listener.warn if self.failures else self.listener.note
             report(f"skipped {self.skipped()}")
 
     def skip(self, cause: str) -> None:
@@ -132,7 +132,7 @@ class Corpus:
                 for warning in entry.warnings:
                     self._warn(f"{source.name}: {warning}")
                 yield entry, recording
-        if self._failures == len(sources):
+        if len(self.failures) == len(sources):
             names = ", ".join(map(str, self._paths[:3])) + (" and so on" * (len(self._paths) > 3))
             raise self.nothing_left(f"no recordings in {names}" if names else "no paths were given")
 
@@ -205,7 +205,7 @@ class Corpus:
             yield result
 
     def _fail(self, error: FileError) -> None:
-        self._failures += 1
+        self.failures.append(error)
         self.skip(error.cause)
         self._warn(f"skipping {error}")
 

@@ -1,0 +1,46 @@
+"""Settings and the like, kept as versioned JSON."""
+
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from sparring.support.errors import FileError, first_problem
+from sparring.support.files import read_bytes, replacing_text
+from sparring.support.text import decode
+
+_MAX_FILE = 2**24
+
+
+class Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class Stored(Strict):
+    """A whole JSON file."""
+
+    format: int = Field(default=1, ge=1, le=1)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _is_not_newer(cls, data: object) -> object:
+        version = data.get("format") if isinstance(data, dict) else None
+        if isinstance(version, int) and version > 1:
+            raise ValueError("it was made by a newer Sparring")
+        return data
+
+
+Content = TypeVar("Content", bound=Stored)
+
+
+def load_json(kind: type[Content], path: Path, fault: str) -> Content:
+    try:
+        return kind.model_validate_json(decode(read_bytes(path, _MAX_FILE)))
+    except ValidationError as error:
+        place, problem = first_problem(error)
+        raise FileError(path, fault, problem, place) from error
+
+
+def save_json(content: Stored, path: Path) -> None:
+    with replacing_text(path) as file:
+        file.write(content.model_dump_json(indent=2) + "\n")
