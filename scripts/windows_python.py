@@ -1,0 +1,55 @@
+"""A folder with Python for 64-bit Windows and the locked libraries. It is laid out without Wine."""
+
+import io
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+from importlib.resources import files
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+VERSION = "3.12"
+PACKAGES = Path("Lib/site-packages")
+
+
+def run(*command: str | Path, **environment: str) -> None:
+    if shutil.which(command[0]) is None:
+        sys.exit(f"this needs the program {command[0]}; docs/install.md lists what to install")
+    subprocess.run(command, check=True, cwd=ROOT, env=os.environ | environment)
+
+
+def install_python(folder: Path) -> None:
+    run(
+        "micromamba", "create", "--yes", "--quiet", "--prefix", folder, "--platform", "win-64",
+        "--channel", "conda-forge", f"python={VERSION}", CONDA_ADD_PIP_AS_PYTHON_DEPENDENCY="false",
+    )  # fmt: skip
+    # Where Linux would keep pip. Windows cannot tell this folder from Lib.
+    shutil.rmtree(folder / "lib", ignore_errors=True)
+
+
+def install_libraries(folder: Path, *selection: str) -> None:
+    """`selection` has uv's options for extras and groups."""
+    locked = folder / "requirements.txt"
+    run("uv", "export", "--quiet", "--frozen", "--no-emit-project", "-o", locked, *selection)
+    # py-ubjson has no wheel, and would be compiled for Linux.
+    install(folder, "--requirements", locked, PYUBJSON_NO_EXTENSION="1")
+    locked.unlink()
+
+
+def install(folder: Path, *what: str | Path, **environment: str) -> None:
+    run(
+        "uv", "pip", "install", "--quiet", "--no-config", "--no-deps", "--target",
+        folder / PACKAGES, "--python", sys.executable, "--python-version", VERSION,
+        "--python-platform", "x86_64-pc-windows-msvc", *what, **environment,
+    )  # fmt: skip
+
+
+def program(python: str, code: str, has_console: bool) -> bytes:
+    """An .exe that has `python` run `code`, of the kind that pip makes for a command."""
+    script = io.BytesIO()
+    with zipfile.ZipFile(script, "w") as archive:
+        archive.writestr(zipfile.ZipInfo("__main__.py"), code)
+    launcher = files("distlib") / ("t64.exe" if has_console else "w64.exe")
+    return launcher.read_bytes() + f"#!{python}\n".encode() + script.getvalue()

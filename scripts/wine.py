@@ -1,0 +1,106 @@
+"""Runs the tests on Windows' Python under Wine, with this checkout installed by pip.
+
+    python -m scripts.wine [PYTEST'S ARGUMENTS]
+    python -m scripts.wine --python -m sparring demo
+
+All that it sets up is kept for the next run, with Numba's compiled code, in SPARRING_WINE or else
+in your cache folder.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeAlias
+
+from filelock import FileLock
+from platformdirs import user_cache_path
+
+from scripts.windows_python import ROOT, install, install_libraries, install_python, run
+
+Wine: TypeAlias = Callable[..., "subprocess.Popen[bytes]"]
+"""Starts a Windows program, with its arguments and any more of the environment."""
+_NOT_FOR_WINDOWS = ("PYTHON", "SPARRING_HOME", "SPARRING_CACHE", "VIRTUAL_ENV", "PIP_", "TMP")
+_LIBRARIES = (
+    "mscoree,mshtml,winemenubuilder.exe=",  # it would offer downloads, and write desktop menus
+    "ucrtbase=n,b",  # Wine's own lacks functions that NumPy calls
+    "wbemprox=",  # Python's `platform` module crashes in Wine's WMI, and can do without
+)
+
+
+@contextmanager
+def wine_in(prefix: Path) -> Iterator[Wine]:
+    """A Windows 10, which is made if need be. Its programs end with the block."""
+    environment = {k: v for k, v in os.environ.items() if not k.startswith(_NOT_FOR_WINDOWS)} | {
+        "WINEPREFIX": str(prefix),
+        "WINEDEBUG": os.environ.get("WINEDEBUG", "-all"),
+        "WINEDLLOVERRIDES": ";".join(_LIBRARIES),
+        "LC_ALL": "C.UTF-8",  # for file names; Windows' programs still get code page 1252
+    }
+    random_numbers = prefix / "drive_c/windows/system32/bcryptprimitives.dll"
+    # Under Wine, Python does not start if its output is a file, so it goes through a pipe.
+    with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as relay:
+
+        def start(*command: str | Path, **more: str) -> "subprocess.Popen[bytes]":
+            return subprocess.Popen(
+                ["wine", *command], env=environment | more, cwd=ROOT,
+                stdin=subprocess.DEVNULL, stdout=relay.stdin, stderr=relay.stdin,
+            )  # fmt: skip
+
+        try:
+            if not random_numbers.exists():
+                start("winecfg", "-v", "win10", DISPLAY="").wait()
+                _forward_random_numbers(random_numbers)
+            yield start
+        finally:
+            subprocess.run(["wineserver", "--kill"], env=environment, check=False)
+
+
+def _forward_random_numbers(library: Path) -> None:
+    """Wheels built with Rust call ProcessPrng. Wine 8 has the function only by an older name."""
+    with tempfile.TemporaryDirectory() as scratch:
+        empty = Path(scratch, "empty.obj")
+        run("clang", "--target=x86_64-pc-windows-msvc", "-c", "-x", "c", os.devnull, "-o", empty)
+        run(
+            "lld-link", "-dll", "-noentry", "-export:ProcessPrng=advapi32.SystemFunction036",
+            f"-implib:{scratch}/unused.lib", f"-out:{library}", empty,
+        )  # fmt: skip
+
+
+def _install_sparring(python: Path, wine: Wine) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        run("uv", "build", "--quiet", "--wheel", "--out-dir", scratch)
+        (wheel,) = Path(scratch).glob("*.whl")
+        installed = python.with_name(wheel.name)
+        if not installed.exists() or installed.read_bytes() != wheel.read_bytes():
+            options = "--quiet --no-index --no-deps --no-compile --force-reinstall"
+            pip = python, "-m", "pip", "install", "--no-warn-script-location"
+            if wine(*pip, *options.split(), f"Z:{wheel}").wait():
+                sys.exit("pip could not install Sparring under Wine")
+            shutil.copyfile(wheel, installed)
+
+
+def run_python(kept: Path, arguments: list[str]) -> int:
+    python = kept / "python/python.exe"
+    if not python.exists():
+        install_python(python.parent)
+        install(python.parent, "pip")
+    install_libraries(python.parent, "--all-extras")
+    with wine_in(kept / "prefix") as wine:
+        _install_sparring(python, wine)
+        return wine(python, *arguments, NUMBA_CACHE_DIR=f"Z:{kept / 'numba'}").wait()
+
+
+def main(arguments: list[str]) -> int:
+    kept = Path(os.environ.get("SPARRING_WINE") or user_cache_path("sparring-wine")).absolute()
+    is_python = arguments[:1] == ["--python"]
+    with FileLock(kept / "lock"):  # another checkout's run would install over this one's
+        return run_python(kept, arguments[1:] if is_python else ["-m", "pytest", *arguments])
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
