@@ -18,6 +18,7 @@ PARTS = {
     "play": "alpha.likeness.run",
     "play-cost": "alpha.cost.run",
     "melee-pad": "melee.pad_bits.run",
+    "melee-shown": "melee.shown.run",
     "play-habits-tuned": "habits.kept.tuned",
     "play-habits": "habits.kept.run",
     "play-speed": "alpha.speed.run",

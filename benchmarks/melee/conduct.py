@@ -4,52 +4,85 @@ python -m benchmarks.melee.conduct PLAYER PATH... prints it.
 """
 
 import sys
-from collections import Counter
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import NDArray
 
 import sparring
+from benchmarks.melee.attacks import aim, damage_an_opening, shields
+from benchmarks.melee.hands import hands, reaction_frames
+from benchmarks.melee.rate import Rate
+from benchmarks.melee.side import (
+    AERIAL_LANDINGS,
+    DAMAGED,
+    DASH,
+    DEAD,
+    HANGING,
+    JUMP_SQUAT,
+    ON_THE_LEDGE,
+    SPECIAL_LANDING,
+    TECHS,
+    Rows,
+    Side,
+    count_within,
+    entries,
+    first_from,
+)
+from benchmarks.report import Report
 from sparring.profiles.loader import load_profile
 from sparring.situations.observer import Observer
 
 _MINUTE = 3600
-_LAST_DEAD_STATE, _RESPAWN_PLATFORM, _JUMP_SQUAT, _SPECIAL_LANDING = 10, 13, 24, 43
-_AERIAL_LANDINGS = range(70, 75)
 _GRAZE, _BLAME_FRAMES = 1.5, 240
 """A death is unforced if no hit of more than so many percent came in so many frames before it."""
 _WAVEDASH_FRAMES = 6
 """The most that a wavedash spends in the air."""
+_RECOVERY_FRAMES = 20
+MEASURES = {
+    "in_range": ("Attacks in range and facing", ".0%"),
+    "from_afar": ("Attacks from afar", ".1%"),
+    "connects": ("Attacks that connect", ".0%"),
+    "grabs": ("Grabs that land", ".0%"),
+    "damage": ("Damage an opening", ".1f"),
+    "techs": ("Techs", ".0%"),
+    "l_cancels": ("L-cancels", ".0%"),
+    "shields": ("Shields", ".0%"),
+    "ledge": ("Takes the ledge in an edge-guard", ".0%"),
+    "dashes": ("Dashes a minute", ".1f"),
+    "wavedashes": ("Wavedashes a minute", ".1f"),
+    "unforced_deaths": ("Unforced deaths a minute", ".2f"),
+    "kos": ("Share of the KOs", ".0%"),
+    "far_presses": ("Grounded attack presses from over 50 units", ".1%"),
+    "tech_presses": ("Landings with a press that techs", ".0%"),
+    "follows_early": ("Stick follows a roll, in its frames 1 to 12", ".2f"),
+    "follows_late": ("And in its frames 22 to 33", ".2f"),
+}
 
 
-@dataclass
+@dataclass(frozen=True)
 class Conduct:
-    """Counts, which add up over games."""
+    """It adds up over games. `conduct["techs"]` is one of `MEASURES`."""
 
-    frames: int = 0
+    rates: Mapping[str, Rate] = field(default_factory=dict)
     moves: Counter[str] = field(default_factory=Counter)
-    kos: int = 0
-    deaths: int = 0
-    unforced_deaths: int = 0
-    l_cancels: int = 0
-    missed_l_cancels: int = 0
-    wavedashes: int = 0
-    longest_stall: int = 0
-    """In frames."""
+
+    def __getitem__(self, name: str) -> Rate:
+        return self.rates.get(name, Rate())
 
     def __add__(self, other: "Conduct") -> "Conduct":
-        sums = {name: value + getattr(other, name) for name, value in vars(self).items()}
-        return Conduct(**sums | {"longest_stall": max(self.longest_stall, other.longest_stall)})
-
-    def a_minute(self, count: int) -> float:
-        return count * _MINUTE / self.frames
+        names = {**self.rates, **other.rates}
+        return Conduct({name: self[name] + other[name] for name in names}, self.moves + other.moves)
 
     @property
-    def l_cancel_rate(self) -> float:
-        landings = self.l_cancels + self.missed_l_cancels
-        return self.l_cancels / landings if landings else float("nan")
+    def minutes(self) -> float:
+        return self["dashes"].chances
+
+    @property
+    def reaction(self) -> float:
+        """In frames."""
+        return reaction_frames(defaultdict(Rate, self.rates))
 
     def distance(self, other: "Conduct") -> float:
         """The Hellinger distance between the two mixes of chosen moves, from 0 to 1."""
@@ -57,82 +90,105 @@ class Conduct:
         scale = (self.moves.total() * other.moves.total()) ** 0.5
         return max(1 - overlap / scale, 0) ** 0.5 if scale else 1
 
+    def cell(self, name: str) -> str:
+        rate, style = self[name], MEASURES[name][1]
+        figures = (format(each, style) for each in (rate.value, rate.margin) if np.isfinite(each))
+        return " ± ".join(figures)
+
 
 def total(parts: Iterable[Conduct]) -> Conduct:
     return sum(parts, Conduct())
 
 
 def conduct_of(recording: sparring.Recording, port: int) -> Conduct:
-    own, profile = recording.fighter(port), load_profile("melee")
-    states = own.columns["state"]
-    landings = _entries(np.isin(states, _AERIAL_LANDINGS))
-    cancels = own.columns.get("l_cancel", np.zeros(len(states)))[landings]
+    own, other = Side(recording, port), Side(recording, recording.opponent_of(port).port)
+    profile = load_profile("melee")
+    played = np.flatnonzero(recording.frames >= profile.first_frame)
+    events = {
+        "dashes": own.begins(DASH),
+        "wavedashes": _wavedashes(own),
+        "unforced_deaths": _unforced_deaths(own),
+    }
+    kos, deaths = other.begins(DEAD), own.begins(DEAD)
+    rates = {
+        **aim(own, other),
+        **hands(own, other),
+        **{key: Rate.of(played, np.isin(played, at), 1 / _MINUTE) for key, at in events.items()},
+        "damage": damage_an_opening(other),
+        "shields": shields(own, other),
+        "techs": Rate.of(own.tumble_landings, own.doing(TECHS)[own.tumble_landings]),
+        "l_cancels": _l_cancels(own),
+        "ledge": _takes_the_ledge(own, other),
+        "kos": Rate.of(np.r_[kos, deaths], np.arange(len(kos) + len(deaths)) < len(kos)),
+    }
     _, choices = Observer(profile).decision_rows(recording, port)
-    return Conduct(
-        frames=int((recording.frames >= profile.first_frame).sum()),
-        moves=Counter(profile.choices[choice] for choice in choices),
-        kos=len(deaths(recording.opponent_of(port))),
-        deaths=len(deaths(own)),
-        unforced_deaths=len(unforced_deaths(own)),
-        l_cancels=int((cancels == 1).sum()),
-        missed_l_cancels=int((cancels == 2).sum()),
-        wavedashes=sum(
-            _JUMP_SQUAT in states[max(row - _WAVEDASH_FRAMES - 1, 0) : row]
-            for row in _entries(states == _SPECIAL_LANDING)
-        ),
-        longest_stall=longest_stall(recording, port)[0],
+    return Conduct(rates, Counter(profile.choices[choice] for choice in choices))
+
+
+def ports_of(recording: sparring.Recording, player: str, character: str | None) -> list[int]:
+    return [
+        fighter.port
+        for fighter in recording.fighters
+        if player in (fighter.code, fighter.name, fighter.tag, f"p{fighter.port}")
+        and character in (None, fighter.character)
+    ]
+
+
+def conduct_in(
+    recordings: Iterable[sparring.Recording], player: str, character: str | None = None
+) -> Conduct:
+    return total(
+        conduct_of(recording, port)
+        for recording in recordings
+        for port in ports_of(recording, player, character)
     )
 
 
-def deaths(fighter: sparring.Fighter) -> NDArray[np.intp]:
-    """The row of each."""
-    return _entries((fighter.columns["state"] <= _LAST_DEAD_STATE) & fighter.present)
+def print_table(title: str, columns: Mapping[str, Conduct]) -> None:
+    """Distances are from the first column."""
+    seen = list(columns.values())
+    rows = [
+        ["Minutes", *(f"{each.minutes:.0f}" for each in seen)],
+        *([words, *(each.cell(name) for each in seen)] for name, (words, _) in MEASURES.items()),
+        ["Reaction, in frames", *(f"{each.reaction:.0f}".replace("nan", "") for each in seen)],
+        ["Distance in moves", "", *(f"{each.distance(seen[0]):.3f}" for each in seen[1:])],
+    ]
+    Report().table(title, ["", *columns], rows)
 
 
-def unforced_deaths(fighter: sparring.Fighter) -> list[int]:
-    is_hit = np.diff(fighter.columns["percent"], prepend=0) > _GRAZE
-    rows = deaths(fighter).tolist()
-    return [row for row in rows if not is_hit[max(row - _BLAME_FRAMES, 0) : row + 1].any()]
+def _wavedashes(own: Side) -> Rows:
+    rows = own.begins(SPECIAL_LANDING)
+    return rows[count_within(own.doing(JUMP_SQUAT), rows - _WAVEDASH_FRAMES - 1, rows) > 0]
 
 
-def longest_stall(recording: sparring.Recording, port: int) -> tuple[int, int]:
-    """The most frames that were free and passed with no decision, and the row where they began.
-
-    A hit does not end a stall, so an opponent cannot hide one. Nor does a missed tech.
-    """
-    profile, own = load_profile("melee"), recording.fighter(port)
-    observer = Observer(profile)
-    is_forced = np.array([move.kind == "forced" for move in profile.moves])
-    is_free = ~is_forced[observer.moves(recording, port)]
-    is_free |= own.columns["state"] == _RESPAWN_PLATFORM
-    is_free &= own.present & (recording.frames >= profile.first_frame)
-    rows, choices = observer.decision_rows(recording, port)
-    bounds = np.r_[0, rows[choices != profile.choices.index("missed_tech")], len(recording)]
-    lengths = np.diff(np.r_[0, is_free.cumsum()][bounds])
-    return int(lengths.max()), int(bounds[lengths.argmax()])
+def _unforced_deaths(own: Side) -> Rows:
+    rows = own.begins(DEAD)
+    return rows[count_within(own.harm > _GRAZE, rows - _BLAME_FRAMES, rows + 1) == 0]
 
 
-def _entries(is_in: NDArray[np.bool_]) -> NDArray[np.intp]:
-    return np.flatnonzero(is_in[1:] & ~is_in[:-1]) + 1
+def _l_cancels(own: Side) -> Rate:
+    results = own.fighter.columns.get("l_cancel", np.zeros(own.length))
+    landings = own.begins(AERIAL_LANDINGS)
+    return Rate.of(landings, results[landings] == 1, results[landings] > 0)
+
+
+def _takes_the_ledge(own: Side, other: Side) -> Rate:
+    """A recovery is a time off the stage that began with a hit, or had one."""
+    is_out = other.off_stage & other.in_play & ~other.doing(ON_THE_LEDGE)
+    starts = entries(is_out)
+    ends = first_from(entries(~is_out), starts, other.length)
+    is_hurt = other.doing(DAMAGED)
+    is_recovery = count_within(is_hurt, starts, ends) > 0
+    is_recovery &= count_within(~is_hurt, starts, ends) >= _RECOVERY_FRAMES
+    hangs = count_within(own.doing(HANGING), starts, ends) > 0
+    return Rate.of(starts[is_recovery], hangs[is_recovery])
 
 
 def main(player: str, *paths: str) -> None:
-    seen = total(
-        conduct_of(recording, fighter.port)
-        for recording in sparring.recordings(paths)
-        for fighter in recording.fighters
-        if player in (fighter.code, fighter.name, fighter.tag, f"p{fighter.port}")
-    )
-    if not seen.frames:
+    seen = conduct_in(sparring.recordings(paths), player)
+    if not seen.minutes:
         raise SystemExit(f"{player} is in none of these")
-    print(
-        f"{seen.frames / _MINUTE:.1f} minutes, KOs {seen.kos} for and {seen.deaths} against",
-        f"{seen.a_minute(seen.unforced_deaths):.2f} unforced deaths a minute",
-        f"{seen.l_cancel_rate:.0%} of L-cancels hit",
-        f"{seen.a_minute(seen.wavedashes):.1f} wavedashes a minute",
-        f"longest stall {seen.longest_stall / 60:.1f} s",
-        sep="\n",
-    )
+    print_table("In play", {player: seen})
 
 
 if __name__ == "__main__":
