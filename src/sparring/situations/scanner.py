@@ -15,6 +15,8 @@ from sparring.support.compiled import Ints, compiled, inlined
 
 # A scanner's memory. The first three are the program's registers `move`, `decision`, `decisions`.
 MOVE, DECISION, DECISIONS, _STATE, _CHARACTER, _LENGTH, _LEAD, _DECIDED, _SIZE = range(9)
+_SPAN = DECISIONS + 1
+"""In a whole recording's facts, the row after those three: what `scan` returned."""
 _LONGEST = 2**29
 
 
@@ -88,33 +90,32 @@ def scan(scanner: Ints, tables: MoveTables, state: int, character: int) -> int:
 
 def find_decisions(tables: MoveTables, states: Ints, characters: Ints) -> tuple[Ints, Ints]:
     """The row at which each decision began, and its index among the chosen moves."""
-    showing, rows, moves = np.empty((3, len(states)), np.int32)
-    count = _scan_all(new_scanner(tables), tables, states, characters, showing, rows, moves)
-    return rows[:count], moves[:count]
+    facts = _scanned(tables, states, characters)
+    rows = np.flatnonzero(facts[_SPAN]).astype(np.int32)
+    return rows + 1 - facts[_SPAN, rows], tables.choice[facts[MOVE, rows]]
 
 
 def moves_by_row(tables: MoveTables, states: Ints, characters: Ints) -> Ints:
     """The move that is showing on each row, as an index among all the moves."""
-    showing, rows, moves = (np.empty(len(states), np.int32) for _ in range(3))
-    _scan_all(new_scanner(tables), tables, states, characters, showing, rows, moves)
-    return showing
+    return np.asarray(_scanned(tables, states, characters)[MOVE])
+
+
+def scanned_by_row(tables: MoveTables, states: Ints, characters: Ints) -> Ints:
+    """A row for each of the program's registers that the scanner fills."""
+    return _scanned(tables, states, characters)[:_SPAN]
+
+
+def _scanned(tables: MoveTables, states: Ints, characters: Ints) -> Ints:
+    facts = np.empty((_SPAN + 1, len(states)), np.int32)
+    _scan_all(new_scanner(tables), tables, states, characters, facts)
+    return facts
 
 
 @compiled
 def _scan_all(
-    scanner: Ints,
-    tables: MoveTables,
-    states: Ints,
-    characters: Ints,
-    showing: Ints,
-    rows: Ints,
-    moves: Ints,
-) -> int:
-    count = 0
+    scanner: Ints, tables: MoveTables, states: Ints, characters: Ints, facts: Ints
+) -> None:
     for row in range(len(states)):
-        span = scan(scanner, tables, states[row], characters[row])
-        showing[row] = scanner[MOVE]
-        if span:
-            rows[count], moves[count] = row + 1 - span, tables.choice[scanner[MOVE]]
-            count += 1
-    return count
+        facts[_SPAN, row] = scan(scanner, tables, states[row], characters[row])
+        for fact in range(_SPAN):
+            facts[fact, row] = scanner[fact]
