@@ -145,7 +145,7 @@ def saved(tmp_path):
             return f"<{len(self)} bytes, CRC {zlib.crc32(self):08x}>"
 
     def as_bytes(model):
-        sparring.save(model, tmp_path / "saved")
+        sparring.save(model, tmp_path / "saved", force=True)
         return Saved((tmp_path / "saved").read_bytes())
 
     return as_bytes

@@ -38,7 +38,7 @@ def base_without(persona: str, folder: Path) -> sparring.Base:
     path = folder / f"without-{persona}.base"
     if not path.exists():
         matches = [match for match in (folder / "pool").iterdir() if persona not in match.name]
-        sparring.save(sparring.train_base(matches, workers=1), path)
+        sparring.save(sparring.train_base(matches, workers=1), path, force=True)
     return sparring.load_base(path)
 
 

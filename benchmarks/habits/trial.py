@@ -18,7 +18,7 @@ from sparring.alpha.game import AlphaFighter
 from sparring.alpha.personas import styles as personas
 from sparring.formats.match_file import save_match
 from sparring.game.recording import Recording
-from sparring.support.files import replacing_text
+from sparring.support.outputs import writing_text
 
 MOST_LEARNED = 9
 _OWNER_MATCHES, _BASE_MATCHES = 60, 12
@@ -144,7 +144,7 @@ def reference(style: Style, folder: Path) -> Reference:
         owner = _tally(style, contender(style), _OWNER_MATCHES, _OWNER_SEED)
         blank = make_contender(new_ghost(style.character))
         base = _tally(style, blank, _BASE_MATCHES, _OWNER_SEED)
-        with replacing_text(path) as file:
+        with writing_text(path, force=True) as file:
             json.dump([shown, vars(owner), vars(base)], file)
     shown, owner, base = json.loads(path.read_bytes())
     return Reference(learned, shown, Tally(**owner), Tally(**base))

@@ -11,7 +11,7 @@ from sparring.analysis.notes import GameNotes, Scout
 from sparring.analysis.typical import Typical
 from sparring.corpus.corpus import Paths
 from sparring.profiles.loader import BUILT_IN, load_report_spec
-from sparring.support.files import replacing_text
+from sparring.support.outputs import writing_text
 
 
 def notes_on(scout: Scout, paths: Paths) -> list[GameNotes]:
@@ -27,5 +27,5 @@ def typical_of(scout: Scout, games: Iterable[GameNotes]) -> Typical:
 
 if __name__ == "__main__":
     melee = Scout(load_report_spec("melee"))
-    with replacing_text(BUILT_IN / "melee.json") as file:
+    with writing_text(BUILT_IN / "melee.json", force=True) as file:
         file.write(typical_of(melee, notes_on(melee, sys.argv[1:])).as_json())

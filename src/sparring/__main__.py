@@ -3,13 +3,13 @@
 import atexit
 import gc
 
-from sparring.support.process import collect_garbage_seldom, ending_on_ctrl_c
+from sparring.support.process import collect_garbage_seldom, ending_on_signals
 
 
 def main() -> None:
     collect_garbage_seldom()
     atexit.register(gc.freeze)  # the last collection would take longer than many a command
-    with ending_on_ctrl_c():
+    with ending_on_signals():
         from sparring import cli
 
         cli.main()

@@ -141,9 +141,10 @@ def test_a_profile_with_no_moves_is_enough_to_record_and_draft(run, write):
 
 def test_a_recording_is_never_replaced(run, write):
     for option, name in (("--log", "a.txt"), ("--movie", "a.bk2"), ("--save-state", "b.txt")):
-        kept = write(name, "Frame Data no: 00001\n")
-        assert "not replaced" in run("emulate", ROM, "--game", GAME, option, kept, code=2).err
-        assert kept.read_text() == "Frame Data no: 00001\n"
+        kept = write(name, "my notes\n")
+        emulate = "emulate", ROM, "--game", GAME, "--p1", "random", "--frames", 300
+        assert "not replaced" in run(*emulate, option, kept, code=2).err
+        assert kept.read_text() == "my notes\n"
 
 
 def test_bad_input_is_refused_in_words(run, write):

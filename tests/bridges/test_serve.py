@@ -7,6 +7,8 @@ import signal
 import socket
 import subprocess
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -237,9 +239,39 @@ def test_ctrl_c_during_a_save_loses_nothing(tmp_path, monkeypatch):
 
 def test_the_log_never_replaces_a_file(write):
     replay = write("game.slp", content := replays.match(1))
-    with pytest.raises(sparring.FileError, match="not replaced"):
-        talk(Spy(), frame(), log=replay)
+    talk(Spy(), frame(), log=replay)
     assert replay.read_bytes() == content
+    assert len(sparring.read(replay.with_stem("game-2"))) == 1
+
+
+def test_servers_that_share_a_folder_each_keep_their_matches(tmp_path, monkeypatch):
+    monkeypatch.setattr("os.fsync", lambda _: time.sleep(0.02))
+    lines = [line for number in range(5) for line in (frame(number), {"end": {}})]
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(lambda seed: talk(Spy(), *lines, log=tmp_path, seed=seed), (0, 100)))
+    assert len({sparring.read(file).seed for file in tmp_path.iterdir()}) == 10
+
+
+def test_a_match_that_is_not_saved_is_an_error_at_the_end(tmp_path, heard):
+    with pytest.raises(sparring.SparringError, match="1 of the matches could not be saved"):
+        talk(Spy(), {"frame": 1, "fighters": {"1": {}}}, log=tmp_path, listener=heard)
+
+
+def test_a_rival_is_saved_after_each_match(tmp_path, matches):
+    sparring.make_rival(path := tmp_path / "a.rival")
+    match, rounds = sparring.read(matches[0]), []
+
+    class Game(io.BytesIO):
+        def readline(self, most):
+            if not (line := super().readline(most)):  # the server has yet to stop
+                rounds.append(sparring.inspect(path)["rounds"])
+            return line
+
+    frames = (match.frame(row) for row in range(len(match)))
+    lines = [*({"frame": f.number, "fighters": f.fighters} for f in frames), {"end": {}}]
+    game = Game("".join(json.dumps(line) + "\n" for line in lines).encode())
+    sparring.serve(path, lines=game, replies=io.BytesIO())
+    assert rounds[0] > 0
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it sends signals")

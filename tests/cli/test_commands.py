@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -89,7 +90,7 @@ def test_users_text_stays_text(run, write):
         ("convert a.slp -o a.xlsx", "must end in"),
         ("convert a.slp -o a.ghost", "not a case file"),
         ("convert notes.txt -o notes.txt", "both what is read"),
-        ("convert notes.txt -o a.slp", "it is a recording"),
+        ("convert a.slp -o notes.txt", "may be the only copy"),
     ],
 )
 def test_bad_input_exits_with_2_and_one_message(run, write, tmp_path, arguments, message):
@@ -129,7 +130,7 @@ def test_another_process_learns_the_same_bytes(games, saved, tmp_path):
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")
 def test_an_interrupted_learn_leaves_the_old_ghost_whole(games, write):
     path = write("a.ghost", b"the old ghost")
-    command = [*COMMAND, "learn", *games, "--base", "none", "-o", path]
+    command = [*COMMAND, "learn", *games, "--base", "none", "-o", path, "--force"]
     with subprocess.Popen(
         command,
         stderr=subprocess.PIPE,
@@ -197,3 +198,12 @@ def test_a_missing_extra_names_the_command_that_installs_it(tmp_path, module, ar
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert f'pip install "sparring[{extra}]"' in done.stderr
+
+
+def test_help_has_groups_and_no_python_types(run):
+    first = run("--help").out
+    assert re.findall(r"^(\w[\w ]*):$", first, re.M)[1:] == [
+        "Play", "Learn", "Scout", "Your game", "Research",
+    ]  # fmt: skip
+    for command in re.findall(r"^  (\w+)  ", first, re.M):
+        assert not re.search(r"<(bool|str|int|float|list)|[{}]", run(command, "--help").out)

@@ -22,6 +22,7 @@ SAVES = {
     "a.toml": "profile {log} -o a.toml",
     "ghost.flat": "export {ghost} -o .",
     "a.cases": "convert {ghost} -o a.cases",
+    "b.ghost": "convert {ghost} -o b.ghost",
     "a.svg": "study {rows} --plot a.svg",
     "a.gif": "watch {match} --video a.gif --seconds 0.1",
     "a.mp4": "watch {match} --video a.mp4 --seconds 0.1",
@@ -29,7 +30,6 @@ SAVES = {
     "a.state": EMULATE + " --save-state a.state",
     "a.txt": EMULATE + " --log a.txt",
 }
-RECORDINGS = ("a.bk2", "a.txt")
 ROOM = 100
 
 
@@ -57,8 +57,6 @@ def contents(folder):
 @pytest.mark.parametrize("name", SAVES)
 def test_a_full_disk_leaves_the_earlier_file_and_no_litter(run, tmp_path, name, arguments):
     run(*arguments)
-    if name in RECORDINGS:  # these are never replaced, so the disk fills under a new one
-        (tmp_path / name).rename(tmp_path / "earlier")
     before, limits = contents(tmp_path), resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (ROOM, limits[1]))
     try:
@@ -98,7 +96,7 @@ def test_ctrl_c_in_a_save_leaves_the_earlier_file(ghost, write, tmp_path, monkey
     path = write("a.ghost", b"the old ghost")
     monkeypatch.setattr(os, "fsync", interrupt)
     with pytest.raises(KeyboardInterrupt):
-        sparring.save(ghost, path)
+        sparring.save(ghost, path, force=True)
     assert contents(tmp_path) == {"a.ghost": b"the old ghost"}
 
 

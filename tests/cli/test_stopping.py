@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+import tarfile
 from contextlib import contextmanager, suppress
 
 import pytest
@@ -93,3 +94,20 @@ for _ in workers.map(time.sleep, [0, 1000, 1000]):  # too few for the parent to 
     with running(script) as job:
         job.communicate(timeout=SECONDS)
     assert job.returncode == -signal.SIGKILL
+
+
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_a_stopped_command_leaves_no_unpacked_archive(stop, games, tmp_path):
+    with tarfile.open(tmp_path / "a.tar", "w") as archive:
+        archive.add(games[0], "a.slp")
+    (scratch := tmp_path / "scratch").mkdir()
+    once_unpacked = f"""
+import tempfile
+import sparring.formats.solid_archives as archives
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
+tempfile.tempdir = {str(scratch)!r}
+archives.Scratch.new_file = lambda _: signal.raise_signal(signal.{stop})
+"""
+    with running(COMMAND.format(once_unpacked), "players", tmp_path / "a.tar") as job:
+        job.communicate(timeout=SECONDS)
+    assert (job.returncode, list(scratch.iterdir())) == (130, [])

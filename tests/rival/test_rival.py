@@ -345,10 +345,10 @@ def test_it_remembers_between_runs_unless_frozen_or_reset(run, rushdown, monkeyp
     run("fight", "a.rival", "persona:zoner")
     assert rounds() in (2, 3)
     sparring.save(rushdown, "a.ghost")
-    run("rival", "-o", "a.rival", "--ghost", "a.ghost")
+    run("rival", "-o", "a.rival", "--ghost", "a.ghost", "--force")
     known = load_knowledge("a.rival").player_attacks.children[()]
     assert known["high_weak"] > known.get("low_strong", 0)
-    run("rival", "-o", "a.rival")
+    run("rival", "-o", "a.rival", "--force")
     assert rounds() == 0
 
 

@@ -3,7 +3,9 @@
 import csv
 import os
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import TextIO
 
 import numpy as np
 
@@ -24,13 +26,12 @@ from sparring.support.errors import FileError, SparringError
 from sparring.support.files import (
     HEAD,
     AnyPath,
-    check_output,
     read_bytes,
     read_head,
-    replacing_text,
 )
 from sparring.support.listener import Listener
-from sparring.support.text import csv_text
+from sparring.support.outputs import check_output, everything, nothing, writing_text
+from sparring.support.text import counted, csv_text
 
 _TEXT = (".txt", ".log", ".cases")
 
@@ -42,6 +43,7 @@ def convert(
     anonymous: bool = False,
     game: AnyPath | None = None,
     workers: int | None = None,
+    force: bool = False,
     listener: Listener | None = None,
 ) -> None:
     """Write `path` in the format that the name of `output` asks for.
@@ -54,30 +56,42 @@ def convert(
     | A case file, and `game` | `.ghost` | A classic ghost |
     | A ghost | `.ghost` | A copy, without its owner's names if `anonymous`, and matched to `game` |
 
-    A table or a log that is there already is never changed, as it may be the only copy.
+    A file that holds anything which the new one lacks is replaced only with `force`.
     """
     suffix = Path(output).suffix.lower()
-    # Tables and logs are recordings. Whether one would be changed is known only once it is written.
-    check_output(output, inputs=(path, game), replaces=(suffix,))
+    check_output(output, nothing, inputs=(path, game))  # a loss shows only once it is written
     if anonymous and suffix != ".ghost":
         raise SparringError("--anonymous is for a ghost that is written as a ghost")
     if suffix == ".csv":
-        _write_table(path, output, game, workers, listener)
+        with writing_text(output, force=force) as file:
+            _write_table(path, file, game, workers, listener)
     elif suffix == ".ghost":
         ghost = load_ghost(path) if is_saved_model(path) else _read_cases(path, game)
         if game is not None and is_saved_model(path):
             ghost = patched(ghost, load_profile(game), listener or Listener())
-        save(ghost, output, anonymous=anonymous)
+        save(ghost, output, anonymous=anonymous, force=force)
     elif suffix not in _TEXT:
         raise SparringError(f"{output}: the name must end in .csv, .ghost, {', '.join(_TEXT)}")
     elif suffix == ".cases" or is_saved_model(path):
         ghost = load_ghost(path)
-        with replacing_text(output, keep=not looks_like_cases(read_head(output))) as file:
+        with writing_text(output, partial(_lost_cases, ghost), force=force) as file:
             file.writelines(case_lines(ghost.cases.table(), ghost.profile.choices))
     else:
         recording = _without_held_items(read(path, game=game, listener=listener), game)
-        with replacing_text(output, keep=True) as file:
+        with writing_text(output, force=force) as file:
             file.writelines(log_lines(recording))
+
+
+def _lost_cases(ghost: Ghost, path: AnyPath) -> str | None:
+    if not looks_like_cases(read_head(path)):
+        return everything(path)
+    old = parse_cases(read_bytes(path, MAX_CASE_FILE), str(path), ghost.profile.choices)
+    new = ghost.cases.table()
+    lost = sum(
+        any(new.get(situation, {}).get(move, 0) < ratio for move, ratio in ratios.items())
+        for situation, ratios in old.items()
+    )
+    return f"it has {counted(lost, 'case')} that the ghost lacks" if lost else None
 
 
 def _read_cases(path: AnyPath, game: AnyPath | None) -> Ghost:
@@ -99,15 +113,12 @@ def _read_cases(path: AnyPath, game: AnyPath | None) -> Ghost:
 
 def _write_table(
     path: AnyPath,
-    output: AnyPath,
+    file: TextIO,
     game: AnyPath | None,
     workers: int | None,
     listener: Listener | None,
 ) -> None:
-    with (
-        Corpus(path, workers, listener, load_reading(game)) as corpus,
-        replacing_text(output, keep=True) as file,
-    ):
+    with Corpus(path, workers, listener, load_reading(game)) as corpus:
         jobs = dict.fromkeys(corpus.survey(), game and os.fspath(game))
         # Versions of one format differ in their columns, and the header must have them all.
         columns = corpus.spread("Finding columns", jobs, _column_names)

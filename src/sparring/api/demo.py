@@ -14,7 +14,7 @@ from sparring.analysis.habit_gaps import HabitGaps, cue_rates
 from sparring.analysis.likeness import Likeness, compare
 from sparring.analysis.play_stats import PlayStats, stats_of
 from sparring.analysis.responses import cue_names
-from sparring.formats.match_file import save_match
+from sparring.formats.match_file import other_match_than, save_match
 from sparring.game.recording import Recording
 from sparring.ghost.files.ghost_file import save
 from sparring.ghost.lesson import fitted, make_lesson, teach
@@ -23,6 +23,7 @@ from sparring.profiles.report_spec import ReportSpec
 from sparring.situations.observer import Observer
 from sparring.support.files import AnyPath, make_folder
 from sparring.support.listener import Listener
+from sparring.support.outputs import check_output
 
 _LEARNED, _COMPARED = 3, 8
 _HABITS = 4
@@ -53,6 +54,7 @@ def demo(
     *,
     seed: int = 0,
     output: AnyPath | None = None,
+    force: bool = False,
     listener: Listener | None = None,
 ) -> Demo:
     """Record a scripted player, learn their ghost, and compare the two against new opponents.
@@ -94,10 +96,10 @@ def demo(
         for name, side in sides.items()
     }
     if output is not None:
-        save(ghost, Path(output, f"{owner.name}.ghost"))
-        save_match(
-            next(play_series(owner, sides["ghost"], 1, seed)), Path(output, f"{owner.name}.match")
-        )
+        match, file = next(play_series(owner, sides["ghost"], 1, seed)), Path(output, owner.name)
+        check_output(f"{file}.match", other_match_than(match), force=force)  # both, or neither
+        save(ghost, f"{file}.ghost", force=force)
+        save_match(match, f"{file}.match", force=force)
     spec = load_report_spec(NAME)
     return Demo(
         owner.name,

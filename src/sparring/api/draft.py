@@ -14,8 +14,9 @@ from sparring.profiles.log_layout import partial_layout
 from sparring.profiles.profile import Vitality, vitality_among
 from sparring.profiles.schema.game import ProfileFile
 from sparring.support.errors import FileError, SparringError
-from sparring.support.files import AnyPath, check_output, replacing_text
+from sparring.support.files import AnyPath, same_file
 from sparring.support.listener import Listener
+from sparring.support.outputs import check_output, nothing, writing_text
 from sparring.support.text import printable, some_of
 
 _MOST_FRAMES = 1_000_000
@@ -47,6 +48,7 @@ def draft(
     columns: Sequence[str] = (),
     pattern: str | None = None,
     frame_rate: int | None = None,
+    force: bool = False,
     listener: Listener | None = None,
 ) -> Drafted:
     """Write a profile for the game of these logs.
@@ -62,7 +64,7 @@ def draft(
     from sparring.drafting.vitality import guess_vitality
 
     paths, listener = as_list(paths), listener or Listener()
-    check_output(output, inputs=paths, replaces=(".toml",), kind="profile")
+    check_output(output, nothing, inputs=paths)
     if frame_rate is not None and not 1 <= frame_rate <= 1000:
         raise SparringError(f"the frame rate is from 1 to 1000, not {frame_rate}")
     earlier, known = (
@@ -92,7 +94,9 @@ def draft(
     )
     text = profile_text(drafted, (*result.guesses, *result.doubts))
     parse_profile(text.encode(), f"the draft of {output}")
-    with replacing_text(output) as file:
+    with writing_text(
+        output, force=force or (game is not None and same_file(game, output))
+    ) as file:
         file.write(text)
     return result
 

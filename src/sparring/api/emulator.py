@@ -15,8 +15,9 @@ from sparring.profiles.schema.game import ProfileFile
 from sparring.rival.difficulty import Difficulty
 from sparring.support.errors import FileError, SparringError
 from sparring.support.extras import needing
-from sparring.support.files import AnyPath, check_output, replacing
+from sparring.support.files import AnyPath, same_file
 from sparring.support.listener import Listener
+from sparring.support.outputs import check_output, everything, nothing, writing
 
 if TYPE_CHECKING:
     from sparring.bridges.emulator.ram_search import Candidate
@@ -53,6 +54,7 @@ def emulate(
     counter: float = 0,
     difficulty: Difficulty = "normal",
     set_ram: Mapping[int, int] | None = None,
+    force: bool = False,
     listener: Listener | None = None,
 ) -> Played:
     """Run a ROM with agents on its pads, or with the inputs of the movie `replay`.
@@ -61,7 +63,9 @@ def emulate(
     "random" needs no moves in the profile. `set_ram` holds bytes, by address, at these values.
     """
     listener, sides = listener or Listener(), (first, second)
-    _check_outputs(log, movie, save_state, (rom, game, replay, *sides))
+    goes_on = state is not None and save_state is not None and same_file(state, save_state)
+    outputs = [(log, force), (movie, force), (save_state, force or goes_on)]
+    _check_outputs(outputs, (rom, game, replay, *sides), is_live=window or YOU in sides)
     source, table = _load(game)
     if not table.ram:
         raise FileError(game, "bad profile", "it has no [emulator.ram]; `sparring ram` finds one")
@@ -108,11 +112,11 @@ def emulate(
             _run(session, script, frames, window or YOU in sides, int(second == YOU), listener)
         finally:  # whatever stopped it, what was played is kept
             if log is not None and len(session.tape):
-                session.tape.save(log)
+                session.tape.save(log, force)
             if movie is not None:
-                movies.write_movie(console, session.start, session.keys, setup, movie)
+                movies.write_movie(console, session.start, session.keys, setup, movie, force)
             if save_state is not None:
-                with replacing(save_state) as file:
+                with writing(save_state, force=force or goes_on) as file:
                     file.write(gzip.compress(console.core.get_state(), mtime=0))
     for contender in filter(None, contenders):
         contender.remember()
@@ -126,15 +130,14 @@ def emulate(
 
 
 def _check_outputs(
-    log: AnyPath | None, movie: AnyPath | None, state: AnyPath | None, inputs: Sequence[object]
+    outputs: Sequence[tuple[AnyPath | None, bool]], inputs: Sequence[object], is_live: bool
 ) -> None:
-    outputs = [str(output) for output in (log, movie, state) if output is not None]
-    if len(set(outputs)) < len(outputs):
+    """Each is a path, and whether to force it. Agents play the same again, and a person cannot."""
+    paths = [(str(path), force) for path, force in outputs if path is not None]
+    if len(dict(paths)) < len(paths):
         raise SparringError("the log, the movie and the state each need a file of their own")
-    for recording in filter(None, (log, movie)):
-        check_output(recording, inputs=inputs)
-    if state is not None:
-        check_output(state, inputs=inputs, replaces=(".state",), kind="saved state")
+    for path, force in paths:
+        check_output(path, everything if is_live else nothing, force=force, inputs=inputs)
 
 
 def _load(game: AnyPath) -> tuple[ProfileFile, EmulatorTable]:

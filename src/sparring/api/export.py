@@ -10,13 +10,14 @@ from sparring.embedding.wiring import Wiring, compare, read_frames
 from sparring.ghost.balance_patch import patched
 from sparring.ghost.base import Base
 from sparring.ghost.files.flat_file import game_id
-from sparring.ghost.files.ghost_file import load_either
+from sparring.ghost.files.ghost_file import load_either, loss_to
 from sparring.ghost.ghost import Ghost
 from sparring.ghost.lesson import blank_ghost
 from sparring.profiles.loader import load_profile
 from sparring.support.errors import FileError, SparringError
 from sparring.support.files import AnyPath, make_folder, replacing
 from sparring.support.listener import Listener
+from sparring.support.outputs import check_output
 
 
 def export(
@@ -25,6 +26,7 @@ def export(
     *,
     game: AnyPath | None = None,
     binding: str | Sequence[str] = (),
+    force: bool = False,
     listener: Listener | None = None,
 ) -> None:
     """Write a ghost and the C runtime to a folder. A base gives a ghost that has learned nobody.
@@ -53,6 +55,7 @@ def export(
     }
     kit = kit_of(ghost, profile, sorted(languages))
     make_folder(output)
+    check_output(Path(output, "ghost.flat"), loss_to(ghost), force=force)  # games can save to it
     for name, content in kit.items():
         path = Path(output, name)
         if name in THEIRS_TO_EDIT and os.path.lexists(path):

@@ -20,7 +20,7 @@ from sparring.alpha.game import NAME
 from sparring.api.models import as_ghost
 from sparring.formats.match_file import save_match
 from sparring.game.agent import Agent, Game
-from sparring.game.container import check_replaceable, is_of_kind
+from sparring.game.container import is_of_kind, other_than
 from sparring.game.match import Match
 from sparring.game.recording import Recording
 from sparring.ghost.files.ghost_file import is_saved_model, load_ghost
@@ -35,6 +35,7 @@ from sparring.rival.tactics import REPERTOIRE, read_tactics
 from sparring.support.errors import SparringError
 from sparring.support.files import AnyPath, check_writable, make_folder
 from sparring.support.listener import Listener
+from sparring.support.outputs import check_output
 from sparring.support.workers import Workers
 
 _MANY_MATCHES = 40
@@ -87,10 +88,14 @@ def make_rival(
     tactics: AnyPath | None = None,
     game: AnyPath | None = None,
     seed: int = 0,
+    force: bool = False,
     listener: Listener | None = None,
 ) -> None:
-    """Write a new rival's file. It has the `tactics` of that file, and has studied `ghost`."""
-    check_replaceable(output, "rival")
+    """Write a new rival's file. It has the `tactics` of that file, and has studied `ghost`.
+
+    One that is there, and has been trained, is replaced only with `force`.
+    """
+    check_output(output, other_than("rival"), force=force, inputs=(ghost, tactics, game))
     profile = load_profile(game or NAME)
     blank = Knowledge(profile.name, None if tactics is None else read_tactics(tactics))
     pupil = Rival(profile, blank, source=tactics or REPERTOIRE)
@@ -104,7 +109,7 @@ def make_rival(
             seed,
             listener or Listener(),
         )
-    save_knowledge(pupil.knowledge, output)
+    save_knowledge(pupil.knowledge, output, force=force)
 
 
 def fight(
@@ -120,6 +125,7 @@ def fight(
     game: Game | str | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
+    force: bool = False,
     listener: Listener | None = None,
 ) -> Series:
     """Play a series. `record` is a folder for the matches, and `frozen` turns all learning off.
@@ -157,7 +163,7 @@ def fight(
                     result,
                     file=str(Path(record, f"{number:04d}-{recording.fingerprint[:8]}.match")),
                 )
-                save_match(recording, result.file or "")
+                save_match(recording, result.file or "", force=force)
             a.remember()
             b.remember()
             results.append(result)

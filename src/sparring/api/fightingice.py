@@ -7,8 +7,9 @@ from sparring.profiles.loader import load_profile
 from sparring.rival.difficulty import Difficulty
 from sparring.support.errors import SparringError
 from sparring.support.extras import needing
-from sparring.support.files import AnyPath, check_output
+from sparring.support.files import AnyPath
 from sparring.support.listener import Listener
+from sparring.support.outputs import check_output
 
 _ROUNDS = 3
 
@@ -27,13 +28,14 @@ def fightingice(
     frozen: bool = False,
     counter: float = 0,
     difficulty: Difficulty = "hard",
+    force: bool = False,
     listener: Listener | None = None,
 ) -> Played:
     """Fight one of the game's own AIs. `log` gets both fighters, even if the connection is lost."""
     if side not in (1, 2) or games < 1:
         raise SparringError("the side is 1 or 2, and there must be a game or more")
     if log is not None:
-        check_output(log)
+        check_output(log, force=force)
     with needing("fightingice"):
         from sparring.bridges.fightingice import Entrant, LostConnectionError, compete
     hear, tape = listener or Listener(), Tape()
@@ -56,6 +58,6 @@ def fightingice(
         raise SparringError(f"{error}{kept}") from error
     finally:
         if log is not None and len(tape):
-            tape.save(log)
+            tape.save(log, force)
         contender.remember()
     return Played(len(tape), tape.rounds)

@@ -12,8 +12,9 @@ from sparring.ghost.ghost import Ghost
 from sparring.rival.difficulty import Difficulty
 from sparring.support.errors import SparringError
 from sparring.support.extras import needing
-from sparring.support.files import AnyPath, check_output
+from sparring.support.files import AnyPath
 from sparring.support.listener import Listener
+from sparring.support.outputs import check_output, nothing
 
 
 def write_report(ghost: Ghost, matches: Sequence[Path], page: Path) -> None:
@@ -48,12 +49,13 @@ def watch(
     start: float = 0,
     seconds: float | None = None,
     volumes: bool = False,
+    force: bool = False,
     listener: Listener | None = None,
 ) -> None:
     """Show a saved match in the window, or write it to `video`, a .gif or an .mp4."""
     listener = listener or Listener()
     if video is not None:
-        check_output(video, inputs=(match,), replaces=(".gif", ".mp4"), kind="video")
+        check_output(video, nothing, inputs=(match,))
     recording = match if isinstance(match, Recording) else read(match, listener=listener)
     length = len(recording) / TICKS_A_SECOND
     if not 0 <= start < length or not (seconds is None or seconds > 0):
@@ -71,4 +73,4 @@ def watch(
         else:
             from sparring.view.video import write_video
 
-            write_video(recording, video, rows, volumes, listener)
+            write_video(recording, video, rows, volumes, listener, force)

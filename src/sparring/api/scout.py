@@ -41,9 +41,13 @@ from sparring.report.page import report_page
 from sparring.situations.observer import Observer
 from sparring.support.compiled import Floats
 from sparring.support.errors import SparringError
-from sparring.support.files import AnyPath, check_output, replacing_text
+from sparring.support.files import AnyPath
 from sparring.support.listener import Listener
+from sparring.support.outputs import check_output, unless_marked, writing_text
 from sparring.support.text import counted
+
+_OTHER_PAGE = unless_marked("page", b": scouting report</title>")
+_OTHER_QUEUE = unless_marked("playback queue", b'{\n  "mode": "queue",\n  "queue": [')
 
 
 class _Subject(NamedTuple):
@@ -74,6 +78,7 @@ def scout(
     anonymous: bool = False,
     clips: AnyPath | None = None,
     workers: int | None = None,
+    force: bool = False,
     listener: Listener | None = None,
 ) -> Facts:
     """A player's game plan, habits and results, as facts fit for JSON.
@@ -83,7 +88,7 @@ def scout(
     player's, or a date before which their games are set against those since.
     """
     sources = [] if isinstance(paths, Ghost) else as_list(paths)
-    _check_outputs(sources, output, clips, anonymous)
+    _check_outputs(sources, output, clips, anonymous, force)
     matchups, stages, opponents = (as_names(each or None) for each in (matchup, stage, opponent))
     since, until = (day_of(text) if text else None for text in (since, until))
     wanted = GameFilter(since, until, matchups, stages, opponents, last, session)
@@ -131,9 +136,9 @@ def scout(
                 corpus.listener.warn(warning)
             drawn = {} if output is None else _drawn_clips(facts, own)
             if clips is not None:
-                _write_queue(clips, facts, own)
+                _write_queue(clips, facts, own, force)
     if output is not None:
-        with replacing_text(output) as file:
+        with writing_text(output, _OTHER_PAGE, force=force) as file:
             file.write(report_page(facts, drawn))
     return facts
 
@@ -195,16 +200,20 @@ def _is_path(text: str) -> bool:
 
 
 def _check_outputs(
-    sources: Sequence[AnyPath], page: AnyPath | None, queue: AnyPath | None, anonymous: bool
+    sources: Sequence[AnyPath],
+    page: AnyPath | None,
+    queue: AnyPath | None,
+    anonymous: bool,
+    force: bool,
 ) -> None:
     if page is not None:
-        check_output(page, inputs=sources, replaces=(".html", ".htm"), kind="page")
+        check_output(page, _OTHER_PAGE, force=force, inputs=sources)
     if queue is not None:
         if anonymous:
             raise SparringError("a playback queue holds paths, so it cannot be anonymous")
         if page is not None and os.path.realpath(page) == os.path.realpath(queue):
             raise SparringError("the page and the playback queue need a file each")
-        check_output(queue, inputs=sources, replaces=(".json",), kind="playback queue")
+        check_output(queue, _OTHER_QUEUE, force=force, inputs=sources)
 
 
 def _checked(given: Base | AnyPath, profile: Profile) -> Base:
@@ -273,7 +282,7 @@ def _drawn_clips(facts: Facts, subject: _Subject) -> Facts:
     }
 
 
-def _write_queue(path: AnyPath, facts: Facts, subject: _Subject) -> None:
+def _write_queue(path: AnyPath, facts: Facts, subject: _Subject, force: bool) -> None:
     """The plan, the other habits, and then every death."""
     entries, clips = list(subject.ports), dict[str, Clip]()
     headlines = (*facts["plan"]["leaks"], *facts["plan"]["reads"], *facts["habits"])
@@ -293,5 +302,5 @@ def _write_queue(path: AnyPath, facts: Facts, subject: _Subject) -> None:
         subject.corpus.listener.warn(
             f"{problem}, so the queue lacks {counted(len(packed), 'game')}"
         )
-    with replacing_text(path) as file:
+    with writing_text(path, _OTHER_QUEUE, force=force) as file:
         file.write(playback_queue(clips.values()))

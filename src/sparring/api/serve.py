@@ -16,7 +16,7 @@ from sparring.ghost.ghost import Ghost
 from sparring.profiles.loader import load_profile
 from sparring.rival.difficulty import Difficulty
 from sparring.support.errors import SparringError
-from sparring.support.files import AnyPath
+from sparring.support.files import AnyPath, check_writable
 from sparring.support.listener import Listener
 
 
@@ -65,8 +65,10 @@ def serve(
             raise SparringError(f"the profile of {profile.name} does not say what its buttons are")
         if frozen:
             contender.freeze()
+        elif contender.file is not None:
+            check_writable(contender.file)
         match_log = None if log is None else MatchLog(log, profile, contender.name, hear)
-        session = Session(contender.agent, profile, seed, match_log)
+        session = Session(contender.agent, profile, seed, match_log, contender.remember)
         try:
             if listen is None:
                 converse(session, lines or sys.stdin.buffer, replies or stdout.buffer)
@@ -74,6 +76,7 @@ def serve(
                 listen_on(listen, session, once, hear)
         finally:
             session.hang_up()  # Ctrl-C may have come while the last match was being saved
-            contender.remember()
+            if match_log and match_log.unsaved:
+                raise SparringError(f"{match_log.unsaved:,} of the matches could not be saved")
     files = tuple(match_log.files) if match_log else ()
     return Served(session.frames, session.matches, session.errors, files)

@@ -8,14 +8,16 @@ from typing import Any, get_args
 
 from sparring.agents.study import scripted_rows
 from sparring.corpus.corpus import Paths, as_list
-from sparring.formats.study_rows import StudyRow, read_rows, write_rows
+from sparring.formats.study_rows import StudyRow, add_rows, read_rows
 from sparring.ghost.ghost import Method
 from sparring.report.page import Point, line_chart
 from sparring.support.errors import FileError, SparringError
 from sparring.support.extras import needing
-from sparring.support.files import AnyPath, check_output, check_writable, locked, replacing_text
+from sparring.support.files import AnyPath, check_writable, read_head
 from sparring.support.listener import Listener
+from sparring.support.outputs import check_output, nothing, unless_marked, writing_text
 
+_PLOT = "Playing along with a replay and with a ghost"
 _SUMMARIES: dict[str, Callable[[Sequence[float]], float]] = {
     "min": min,
     "max": max,
@@ -40,11 +42,9 @@ def study(
         raise SparringError(f"the method is {' or '.join(get_args(Method))}, not {method!r}")
     listener = listener or Listener()
     check_writable(output)
-
-    def earlier() -> list[StudyRow]:
-        return read_rows(output) if os.path.exists(output) else []  # noqa: PTH110
-
-    count = len(earlier())  # a bad file is better found before the work
+    count = (
+        len(read_rows(output)) if read_head(output) else 0
+    )  # a bad file is better found before the work
     rows = []
     for number in range(scripted):
         rows += scripted_rows(number, seed or 0)
@@ -56,11 +56,12 @@ def study(
         if row is None:
             raise SparringError("the study was left before its end, so no row is added")
         rows.append(row)
-    with locked(output, listener.note):
-        write_rows([*earlier(), *rows], output)
+    add_rows(rows, output)
 
 
-def study_table(paths: Paths, *, plot: AnyPath | None = None) -> list[dict[str, Any]]:
+def study_table(
+    paths: Paths, *, plot: AnyPath | None = None, force: bool = False
+) -> list[dict[str, Any]]:
     """Table 2 for each kind of ghost, people apart from scripts. `plot` is an .svg file."""
     groups = defaultdict(list)
     for row in (row for path in as_list(paths) for row in read_rows(path)):
@@ -74,7 +75,7 @@ def study_table(paths: Paths, *, plot: AnyPath | None = None) -> list[dict[str, 
     if plot is not None:
         if not os.fspath(plot).lower().endswith(".svg"):
             raise FileError(plot, "not written", "a plot's name ends in .svg")
-        check_output(plot, inputs=as_list(paths), replaces=(".svg",), kind="plot")
+        check_output(plot, nothing, inputs=as_list(paths))
         rows = groups[tables[0]["scripted"], tables[0]["ghost"]]
         lines = {
             "With their own replay": [
@@ -83,10 +84,10 @@ def study_table(paths: Paths, *, plot: AnyPath | None = None) -> list[dict[str, 
             "With their ghost": [Point(n, row.ghost_player_a) for n, row in enumerate(rows, 1)],
         }
         who = "Scripted player" if rows[0].scripted else "Player"
-        with replacing_text(plot) as file:
+        with writing_text(plot, unless_marked("plot", _PLOT.encode()), force=force) as file:
             file.write(
                 line_chart(
-                    "Playing along with a replay and with a ghost",
+                    _PLOT,
                     who,
                     "Signals alike (%), method A",
                     lines,

@@ -7,7 +7,8 @@ import numpy as np
 
 from sparring.formats.battle_log import log_lines
 from sparring.game.recording import Fighter, Recording
-from sparring.support.files import AnyPath, replacing_text
+from sparring.support.files import AnyPath
+from sparring.support.outputs import writing_text
 
 
 class Tape:
@@ -38,7 +39,7 @@ class Tape:
             for side, fighter in enumerate(fighters):
                 self._values.extend((*fighter.values(), *pads[side : side + 1]))
 
-    def save(self, path: AnyPath) -> None:
+    def save(self, path: AnyPath, force: bool = False) -> None:
         rows = slice(len(self._is_on) - (not self._is_on[-1]))
         present = np.array(self._is_on, bool)[rows]
         sides = np.array(self._values).reshape(-1, 2, len(self._names))[rows].transpose(1, 2, 0)
@@ -46,7 +47,7 @@ class Tape:
             Fighter(port, present, dict(zip(self._names, side, strict=True)))
             for port, side in enumerate(sides, 1)
         )
-        with replacing_text(path, keep=True) as file:
+        with writing_text(path, force=force) as file:
             file.writelines(
                 log_lines(Recording("", np.array(self._numbers, np.int32)[rows], fighters, ""))
             )

@@ -2,50 +2,49 @@
 
 import os
 import sys
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
 
 import sparring
 from sparring.cli import bridges, evaluate, fight, files, learn, melee, scout, serve, study, wiring
+from sparring.cli.help import Command, Group
 from sparring.cli.output import flush_results, prepare_streams, say
 from sparring.support.errors import SparringError
 
 app = typer.Typer(
+    cls=Group,
     help="Learn how a person plays a fighting game, and fight their ghost.",
+    rich_markup_mode=None,
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (
-    fight.demo,
-    fight.play,
-    fight.fight,
-    fight.watch,
-    fight.rival,
-    files.players,
-    learn.learn,
-    evaluate.evaluate,
-    scout.scout,
-    scout.likeness,
-    scout.identify,
-    files.inspect,
-    evaluate.decisions,
-    learn.merge,
-    learn.base,
-    files.convert,
-    files.profile,
-    files.export,
-    wiring.wiring,
-    melee.melee,
-    serve.serve,
-    bridges.emulate,
-    bridges.ram,
-    bridges.fightingice,
-    study.study,
-):
-    app.command()(command)
+_GROUPS: dict[str, tuple[Callable[..., None], ...]] = {
+    "Play": (fight.demo, fight.play, melee.melee, fight.fight, fight.watch, fight.rival),
+    "Learn": (files.players, learn.learn, learn.merge, files.inspect, files.convert),
+    "Scout": (scout.scout, scout.likeness, scout.identify),
+    "Your game": (
+        files.profile,
+        serve.serve,
+        files.export,
+        wiring.wiring,
+        bridges.emulate,
+        bridges.ram,
+    ),
+    "Research": (
+        evaluate.evaluate,
+        evaluate.decisions,
+        learn.base,
+        bridges.fightingice,
+        study.study,
+    ),
+}
+for group, commands in _GROUPS.items():
+    for command in commands:
+        app.command(cls=Command, rich_help_panel=group)(command)
 
 
 def _show_version(asked: bool) -> None:

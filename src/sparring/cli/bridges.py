@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, BadParameter, Option
 
 import sparring
-from sparring.cli.options import Counter, Frozen, Json, Level, Seed
+from sparring.cli.options import Counter, Force, Frozen, Json, Level, Seed
 from sparring.cli.output import show, show_json, show_table
 from sparring.cli.progress import Console
 from sparring.support.text import counted
@@ -49,13 +49,14 @@ def emulate(
     difficulty: Level = "normal",
     set_ram: SetRam = None,
     as_json: Json = False,
+    force: Force = False,
 ) -> None:
     """Run a console game with any agent on either pad, and record it."""
     with Console() as console:
         played = sparring.emulate(
             rom, game, p1, p2, frames=frames, state=state, replay=replay, log=log, movie=movie,
             save_state=save_state, window=window, seed=seed, frozen=frozen, counter=counter,
-            difficulty=difficulty, set_ram=_bytes_to_set(set_ram), listener=console,
+            difficulty=difficulty, set_ram=_bytes_to_set(set_ram), force=force, listener=console,
         )  # fmt: skip
     _show_played(played, as_json)
 
@@ -136,13 +137,14 @@ def fightingice(
     counter: Counter = 0,
     difficulty: Level = "hard",
     as_json: Json = False,
+    force: Force = False,
 ) -> None:
     """Enter an agent in a running FightingICE, and record both sides."""
     with Console() as console:
         played = sparring.fightingice(
             agent, opponent, side=side, character=character, games=games, log=log, host=host,
             port=port, seed=seed, frozen=frozen, counter=counter, difficulty=difficulty,
-            listener=console,
+            force=force, listener=console,
         )  # fmt: skip
     _show_played(played, as_json)
 

@@ -9,6 +9,7 @@ import sparring
 from sparring.cli.options import (
     AGENTS,
     Counter,
+    Force,
     Frozen,
     Game,
     Json,
@@ -51,6 +52,7 @@ def fight(
         str | None,
         Option(metavar="module:Class", help="A game of your own.", show_default="Alpha Fighter"),
     ] = None,
+    force: Force = False,
 ) -> None:
     """Play a series of matches, with no window."""
     with Console() as console:
@@ -66,6 +68,7 @@ def fight(
             game=game,
             workers=workers,
             scheduler=scheduler,
+            force=force,
             listener=console,
         )
     if as_json:
@@ -119,11 +122,18 @@ def watch(
     volumes: Annotated[
         bool, Option("--volumes", help="Show what hits and what can be hit.")
     ] = False,
+    force: Force = False,
 ) -> None:
     """Watch a saved match, or make a video of it."""
     with Console() as console:
         sparring.watch(
-            file, video=video, start=start, seconds=seconds, volumes=volumes, listener=console
+            file,
+            video=video,
+            start=start,
+            seconds=seconds,
+            volumes=volumes,
+            force=force,
+            listener=console,
         )
     if video is not None:
         show(f"Wrote {video}")
@@ -137,11 +147,18 @@ def rival(
     tactics: Annotated[str | None, Option(metavar="FILE", help="Use these tactics.")] = None,
     game: Game = None,
     seed: Seed = 0,
+    force: Force = False,
 ) -> None:
-    """Make a .rival file, which remembers what it learns. One that is there is reset."""
+    """Make a .rival file, which remembers what it learns."""
     with Console() as console:
         sparring.make_rival(
-            output, ghost=ghost, tactics=tactics, game=game, seed=seed, listener=console
+            output,
+            ghost=ghost,
+            tactics=tactics,
+            game=game,
+            seed=seed,
+            force=force,
+            listener=console,
         )
     show(f"Wrote {output}")
 
@@ -155,10 +172,11 @@ def demo(
         str | None, Option("--output", "-o", metavar="DIR", help="Keep the ghost and a match here.")
     ] = None,
     as_json: Json = False,
+    force: Force = False,
 ) -> None:
     """Learn a scripted player's ghost, and show how alike they fight. It needs no files."""
     with Console() as console:
-        result = sparring.demo(persona, seed=seed, output=output, listener=console)
+        result = sparring.demo(persona, seed=seed, output=output, force=force, listener=console)
     if as_json:
         show_json(asdict(result))
         return

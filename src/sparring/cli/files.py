@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 import sparring
 from sparring.cli.facts import show_facts
-from sparring.cli.options import Anonymous, Game, Json, Output, Paths, Scheduler, Workers
+from sparring.cli.options import Anonymous, Force, Game, Json, Output, Paths, Scheduler, Workers
 from sparring.cli.output import show, show_json, show_table
 from sparring.cli.progress import Console
 
@@ -69,6 +69,7 @@ def profile(
         int | None, Option(metavar="N", min=1, max=1000, help="Frames a second.", show_default="60")
     ] = None,
     as_json: Json = False,
+    force: Force = False,
 ) -> None:
     """Draft a game's profile from its logs, and say what was guessed."""
     with Console() as console:
@@ -79,6 +80,7 @@ def profile(
             columns=columns.split(",") if columns else (),
             pattern=pattern,
             frame_rate=frame_rate,
+            force=force,
             listener=console,
         )
     if as_json:
@@ -100,10 +102,13 @@ def export(
         Option(metavar="LANGUAGE", help="Add a wrapper for csharp, lua or javascript."),
     ] = None,
     as_json: Json = False,
+    force: Force = False,
 ) -> None:
     """Write a ghost as one flat file, with the C runtime and an example."""
     with Console() as console:
-        sparring.export(ghost, output, game=game, binding=binding or (), listener=console)
+        sparring.export(
+            ghost, output, game=game, binding=binding or (), force=force, listener=console
+        )
     if as_json:
         show_json({"folder": output})
     else:
@@ -118,9 +123,11 @@ def convert(
     game: Game = None,
     workers: Workers = None,
     as_json: Json = False,
+    force: Force = False,
 ) -> None:
     """Write a file in another format, which the name after -o chooses.
 
+    \b
     Recordings to .csv: a row per fighter and frame.
     One recording to .txt or .log: the ghost paper's battle log.
     A ghost to .txt or .cases: the ghost paper's case file.
@@ -129,7 +136,13 @@ def convert(
     """
     with Console() as console:
         sparring.convert(
-            path, output, anonymous=anonymous, game=game, workers=workers, listener=console
+            path,
+            output,
+            anonymous=anonymous,
+            game=game,
+            workers=workers,
+            force=force,
+            listener=console,
         )
     if as_json:
         show_json({"file": output})

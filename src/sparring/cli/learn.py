@@ -1,6 +1,5 @@
 """Commands that make ghosts and bases."""
 
-from contextlib import suppress
 from enum import StrEnum
 from typing import Annotated, Literal
 
@@ -11,6 +10,7 @@ from sparring.cli.facts import ghost_summary, summary
 from sparring.cli.options import (
     Anonymous,
     Character,
+    Force,
     Game,
     Json,
     Output,
@@ -22,6 +22,7 @@ from sparring.cli.options import (
 from sparring.cli.output import show, show_json
 from sparring.cli.progress import Console
 from sparring.support.files import locked, same_file
+from sparring.support.outputs import check_output
 from sparring.support.text import counted
 
 
@@ -72,6 +73,7 @@ def learn(
     scheduler: Scheduler = None,
     as_json: Json = False,
     play: Play = None,
+    force: Force = False,
 ) -> None:
     """Learn a player's ghost.
 
@@ -92,7 +94,7 @@ def learn(
             f"Wrote {counted(len(files), 'ghost')} in {target}"
         )
         return
-    _check_target(target, "ghost")
+    _check_target(target, "ghost", paths, force)
     with Console() as console, locked(target, console.note):
         earlier = None if into is None else sparring.load_ghost(into)
         ghost = sparring.learn(
@@ -108,15 +110,14 @@ def learn(
             scheduler=scheduler,
             listener=console,
         )
-        if into is None or not same_file(into, target):
-            _warn_of_lost_games(ghost, target, console)
-        elif earlier and not anonymous and _identity(ghost) == _identity(earlier):
+        is_in_place = into is not None and same_file(into, target)
+        if is_in_place and earlier and not anonymous and _identity(ghost) == _identity(earlier):
             if as_json:
                 _describe(ghost, target, as_json)
             else:
                 show(f"Nothing new for {target}: {ghost_summary(ghost)}")
             return
-        _save(ghost, target, as_json, anonymous)
+        _save(ghost, target, as_json, force, anonymous)
 
 
 def merge(
@@ -124,11 +125,12 @@ def merge(
     output: Output,
     anonymous: Anonymous = False,
     as_json: Json = False,
+    force: Force = False,
 ) -> None:
     """Blend ghosts that have one base and no game in common."""
-    _check_target(output, "ghost")
+    _check_target(output, "ghost", [], force)
     with Console() as console, locked(output, console.note):  # it may be one of the ghosts
-        _save(sparring.merge(ghosts), output, as_json, anonymous)
+        _save(sparring.merge(ghosts), output, as_json, force, anonymous)
 
 
 def base(
@@ -140,9 +142,10 @@ def base(
     scheduler: Scheduler = None,
     as_json: Json = False,
     play: Play = None,
+    force: Force = False,
 ) -> None:
     """Train a base, which says what players in general do, on everyone in these recordings."""
-    _check_target(output, "base")
+    _check_target(output, "base", paths, force)
     with Console() as console:
         trained = sparring.train_base(
             paths,
@@ -153,33 +156,27 @@ def base(
             scheduler=scheduler,
             listener=console,
         )
-    _save(trained, output, as_json)
+    _save(trained, output, as_json, force)
 
 
-def _check_target(path: str, kind: str) -> None:
-    from sparring.game.container import check_replaceable
+def _check_target(path: str, kind: str, inputs: list[str], force: bool) -> None:
+    from sparring.game.container import other_than
 
-    check_replaceable(path, kind)
+    check_output(path, other_than(kind), force=force, inputs=inputs)
 
 
 def _identity(ghost: "sparring.Ghost") -> tuple[object, ...]:
     return ghost.games, ghost.player, ghost.character, ghost.play
 
 
-def _warn_of_lost_games(ghost: "sparring.Ghost", path: str, console: Console) -> None:
-    with suppress(sparring.FileError):
-        earlier = sparring.load_ghost(path).games
-        if lost := sum(ghost.game(game.fingerprint, game.port) is None for game in earlier):
-            console.warn(
-                f"replacing {path}, which had {counted(lost, 'game')} that the new ghost lacks; "
-                "--into adds to a ghost instead"
-            )
-
-
 def _save(
-    model: "sparring.Ghost | sparring.Base", path: str, as_json: bool, anonymous: bool = False
+    model: "sparring.Ghost | sparring.Base",
+    path: str,
+    as_json: bool,
+    force: bool,
+    anonymous: bool = False,
 ) -> None:
-    sparring.save(model, path, anonymous=anonymous)
+    sparring.save(model, path, anonymous=anonymous, force=force)
     _describe(path if anonymous else model, path, as_json)
 
 

@@ -9,7 +9,6 @@ import sparring
 from sparring.cli.options import Counter, Frozen, Json, Seed
 from sparring.cli.output import show, show_json
 from sparring.cli.progress import Console
-from sparring.cli.serve import stopping_on_sigterm
 from sparring.support.text import counted
 
 _LAUNCHERS = "Slippi Launcher's"
@@ -50,7 +49,7 @@ def melee(
     as_json: Json = False,
 ) -> None:
     """Fight a Melee ghost in Slippi Dolphin, offline."""
-    with stopping_on_sigterm(), Console() as console:
+    with Console() as console:
         fought = sparring.melee(
             agent, opponent, dolphin=dolphin, iso=iso, user_folder=user_folder, port=port,
             character=character, stage=stage, games=games, replays=replays, seed=seed,

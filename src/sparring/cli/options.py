@@ -53,3 +53,6 @@ Base = Annotated[
 ]
 Anonymous = Annotated[bool, Option("--anonymous", help="Leave out names, codes and paths.")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
+Force = Annotated[
+    bool, Option("--force", help="Replace a file even if something in it would be lost.")
+]

@@ -5,6 +5,7 @@ import json
 import os
 import sys
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import Any
 
 from sparring.support.text import printable
@@ -27,7 +28,8 @@ def flush_results() -> None:
 
 
 def say(message: str) -> None:
-    print(*map(printable, message.split("\n")), sep="\n", file=sys.stderr)
+    with suppress(OSError):  # the terminal may be gone, with work still to be saved
+        print(*map(printable, message.split("\n")), sep="\n", file=sys.stderr)
 
 
 def show(*lines: str) -> None:

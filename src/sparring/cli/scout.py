@@ -8,7 +8,17 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 import sparring
-from sparring.cli.options import Anonymous, Base, Character, Game, Json, Paths, Player, Workers
+from sparring.cli.options import (
+    Anonymous,
+    Base,
+    Character,
+    Force,
+    Game,
+    Json,
+    Paths,
+    Player,
+    Workers,
+)
 from sparring.cli.output import say, show, show_json, show_table
 from sparring.cli.progress import Console
 from sparring.support.text import counted, csv_text, printable
@@ -60,6 +70,7 @@ def scout(
     game: Game = None,
     workers: Workers = None,
     as_json: Json = False,
+    force: Force = False,
 ) -> None:
     """Write a page of what a player should fix and what to punish, from recordings or a ghost."""
     with Console() as console:
@@ -67,7 +78,7 @@ def scout(
             paths, player, output=output, character=character, game=game, base=base, since=since,
             until=until, matchup=matchup, stage=stage, opponent=opponent, last=last,
             session=session, against=against, anonymous=anonymous, clips=clips, workers=workers,
-            listener=console,
+            force=force, listener=console,
         )  # fmt: skip
     if as_json:
         show_json(facts)

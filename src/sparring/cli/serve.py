@@ -1,8 +1,5 @@
 """The command that puts an agent in any program."""
 
-import signal
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Annotated
 
 from typer import Argument, Option
@@ -43,20 +40,10 @@ def serve(
     difficulty: Level = "normal",
 ) -> None:
     """Answer a game's frames with an agent's inputs, as JSON Lines on standard input and output."""
-    with stopping_on_sigterm(), Console() as console:
+    with Console() as console:
         served = sparring.serve(
             agent, game=game, listen=listen, once=once, log=log, seed=seed, frozen=frozen,
             counter=counter, difficulty=difficulty, listener=console,
         )  # fmt: skip
         if served.errors:
             console.warn(f"{counted(served.errors, 'line')} got an error in reply")
-
-
-@contextmanager
-def stopping_on_sigterm() -> Iterator[None]:
-    """As on Ctrl-C, so that a log is still saved, and Dolphin is still closed."""
-    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, usual)

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from typer import Argument, BadParameter, Option
 
 import sparring
-from sparring.cli.options import Json
+from sparring.cli.options import Force, Json
 from sparring.cli.output import show, show_json, show_table
 from sparring.cli.progress import Console
 from sparring.support.text import counted
@@ -41,6 +41,7 @@ def study(
         Literal["habits", "classic"], Option(help="With classic, you meet the paper's own ghost.")
     ] = "habits",
     as_json: Json = False,
+    force: Force = False,
 ) -> None:
     """Play along, blind, with your own replay and with your ghost, as in the ghost paper."""
     if rows and scripted:
@@ -50,7 +51,7 @@ def study(
             sparring.study(
                 output, name=name, scripted=scripted, seed=seed, method=method, listener=console
             )
-    tables = sparring.study_table(rows or output, plot=plot)
+    tables = sparring.study_table(rows or output, plot=plot, force=force)
     if as_json:
         show_json(tables)
         return

@@ -10,12 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, ValidationError
 
-from sparring.game.container import Container, damaged, parse_container, write_container
+from sparring.game.container import MAX_FILE, Container, damaged, parse_container, write_container
 from sparring.game.program import Frozen
 from sparring.game.recording import Columns, Fighter, Recording, fingerprint
 from sparring.support.compiled import Ints
 from sparring.support.errors import SparringError, first_problem
-from sparring.support.files import AnyPath
+from sparring.support.files import AnyPath, read_bytes
+from sparring.support.outputs import Loss
 
 KIND, VERSION = "match", 2
 MAX_FRAMES = 500_000
@@ -59,7 +60,7 @@ class _HeaderV1(_Facts):
     columns: tuple[_Text, ...] = Field(max_length=64)
 
 
-def save_match(recording: Recording, path: AnyPath) -> None:
+def save_match(recording: Recording, path: AnyPath, *, force: bool = False) -> None:
     if recording.seed is None or recording.game is None:
         raise SparringError(f"{recording.file} was not played in Sparring; convert it instead")
     if len(recording) > MAX_FRAMES:
@@ -87,7 +88,16 @@ def save_match(recording: Recording, path: AnyPath) -> None:
     for fighter in recording.fighters:
         arrays[f"port{fighter.port}"] = _packed(fighter.columns)
         arrays[f"inputs{fighter.port}"] = _packed(fighter.inputs)
-    write_container(path, Container(KIND, VERSION, header.model_dump_json().encode(), arrays))
+    container = Container(KIND, VERSION, header.model_dump_json().encode(), arrays)
+    write_container(path, container, other_match_than(recording), force)
+
+
+def other_match_than(recording: Recording) -> Loss:
+    def loss(path: AnyPath) -> str | None:
+        old = parse_match(read_bytes(path, MAX_FILE), str(path))
+        return None if old.fingerprint == recording.fingerprint else "it is another match"
+
+    return loss
 
 
 def _side(fighter: Fighter) -> _Side:

@@ -5,12 +5,13 @@ A member is written under a number, so no name or link in an archive can reach o
 
 import shutil
 import tempfile
-import weakref
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from sparring.support.errors import FileError
 from sparring.support.files import MEGABYTE, unreadable
+from sparring.support.process import clean_up_after
 
 SUFFIXES = (".7z", ".tar", ".tar.gz", ".tgz", ".tar.xz", ".txz", ".tar.bz2", ".tbz2")
 MAX_UNPACKED = 16 * 1024 * MEGABYTE
@@ -22,7 +23,7 @@ class Scratch:
 
     def __init__(self, archive: Path) -> None:
         self._archive, self._folder = archive, Path(tempfile.mkdtemp(prefix="sparring-"))
-        weakref.finalize(self, shutil.rmtree, self._folder, ignore_errors=True)
+        clean_up_after(self, partial(shutil.rmtree, self._folder, ignore_errors=True))
         self._room = min(MAX_UNPACKED, shutil.disk_usage(self._folder).free // 2)
         self._size = self._count = 0
         self.members: list[tuple[str, Path]] = []

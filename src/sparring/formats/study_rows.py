@@ -2,14 +2,18 @@
 
 import csv
 import io
+import string
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from sparring.support.errors import FileError
-from sparring.support.files import MEGABYTE, AnyPath, read_bytes, replacing_text
+from sparring.support.files import MEGABYTE, AnyPath, locked, read_bytes, read_head
+from sparring.support.outputs import nothing, writing_text
 from sparring.support.text import csv_text, decode, excerpt, fold
 
 FORMAT = "1"
+_GHOSTS = ("default", "classic")
+_YES, _NO = ("yes", "true", "1"), ("no", "false", "0")
 
 
 class StudyRow(NamedTuple):
@@ -28,23 +32,44 @@ class StudyRow(NamedTuple):
 _COLUMNS = (*StudyRow._fields, "format")
 
 
-def write_rows(rows: Iterable[StudyRow], path: AnyPath) -> None:
-    with replacing_text(path) as file:
-        table = csv.writer(file, lineterminator="\n")
-        table.writerow(_COLUMNS)
-        for player, ghost, scripted, *numbers in rows:
-            cells = ("" if number is None else f"{number:.2f}" for number in numbers)
-            table.writerow(
-                (csv_text(player), csv_text(ghost), "yes" if scripted else "no", *cells, FORMAT)
-            )
+class _Sheet(NamedTuple):
+    text: str
+    delimiter: str
+    header: Sequence[str]
+    """The last one, where files were joined."""
+    rows: list[StudyRow]
 
 
 def read_rows(path: AnyPath) -> list[StudyRow]:
+    return _read(path).rows
+
+
+def add_rows(rows: Iterable[StudyRow], path: AnyPath) -> None:
+    """Below all that the file says, and in its own columns."""
+    with locked(path):
+        old = _read(path) if read_head(path) else _Sheet(",".join(_COLUMNS), ",", _COLUMNS, [])
+        text = io.StringIO()
+        table = csv.writer(text, delimiter=old.delimiter, lineterminator="\n")
+        for row in rows:
+            cells = _cells(row, "," if old.delimiter == ";" else ".")
+            table.writerow(cells.get(column, "") for column in old.header)
+        whole = old.text.rstrip("\n") + "\n" + text.getvalue()
+        with writing_text(path, nothing) as file:
+            file.write("\ufeff" * (not whole.isascii()) + whole)  # Excel needs the mark
+
+
+def _cells(row: StudyRow, point: str) -> dict[str, str]:
+    player, ghost, scripted, *numbers = row
+    figures = ("" if number is None else f"{number:.2f}".replace(".", point) for number in numbers)
+    cells = csv_text(player), csv_text(ghost), "yes" if scripted else "no", *figures, FORMAT
+    return dict(zip(_COLUMNS, cells, strict=True))
+
+
+def _read(path: AnyPath) -> _Sheet:
     text = decode(read_bytes(path, 16 * MEGABYTE))
     heading = next((line for line in text.split("\n") if "ghost_player_a" in fold(line)), "")
-    lines = csv.reader(
-        io.StringIO(text), delimiter=max(",;\t|", key=heading.count), skipinitialspace=True
-    )
+    delimiter = max(",;\t|", key=heading.count)
+    lines = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     rows, header = [], None
     try:
         for cells in lines:
@@ -56,19 +81,28 @@ def read_rows(path: AnyPath) -> list[StudyRow]:
         raise FileError(path, "bad study rows", str(error), f"line {lines.line_num}") from error
     if header is None:
         raise FileError(path, "not a study's rows", f"it needs the columns {', '.join(_COLUMNS)}")
-    return rows
+    return _Sheet(text, delimiter, header, rows)
 
 
 def _row(header: Sequence[str], cells: Sequence[str]) -> StudyRow:
     named = {name: cell.strip() for name, cell in zip(header, cells, strict=False)}
-    if named.keys() < set(header) - {""}:
+    if not named.keys() >= set(_COLUMNS):
         raise ValueError("it has too few cells")
     if named["format"].replace(",", ".").removesuffix(".0") != FORMAT:
         raise ValueError(f"its format is {excerpt(named['format'])}; this Sparring reads {FORMAT}")
     a, ghost_a, b, ghost_b = (_percent(name, named[name]) for name in StudyRow._fields[3:7])
     score = _percent("score", named["score"]) if named["score"] else None
-    scripted = fold(named["scripted"]) in ("yes", "true", "1")
-    return StudyRow(named["player"], fold(named["ghost"]), scripted, a, ghost_a, b, ghost_b, score)
+    ghost = _one_of(_GHOSTS, "ghost", named["ghost"])
+    scripted = _one_of((*_YES, *_NO), "scripted", named["scripted"] or "no") in _YES
+    return StudyRow(named["player"], ghost, scripted, a, ghost_a, b, ghost_b, score)
+
+
+def _one_of(words: Sequence[str], name: str, cell: str) -> str:
+    """Rows are grouped by these, so any other word would make a group of its own."""
+    word = fold(cell).strip(string.punctuation + " ")
+    if word not in words:
+        raise ValueError(f"{name} is {excerpt(cell)}, not {' or '.join(words)}")
+    return word
 
 
 def _percent(name: str, cell: str) -> float:

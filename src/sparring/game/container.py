@@ -20,12 +20,11 @@ from sparring.support.errors import FileError, first_problem
 from sparring.support.files import (
     MEGABYTE,
     AnyPath,
-    check_output,
     read_bytes,
     read_head,
-    replacing,
     too_large,
 )
+from sparring.support.outputs import Loss, nothing, unless_marked, writing
 
 MAGIC = b"SPARRING"
 MAX_FILE = 64 * MEGABYTE
@@ -52,7 +51,9 @@ class Container:
     arrays: Mapping[str, Ints]
 
 
-def write_container(path: AnyPath, container: Container) -> None:
+def write_container(
+    path: AnyPath, container: Container, loss: Loss = nothing, force: bool = False
+) -> None:
     arrays = {name: _narrowed(array) for name, array in container.arrays.items()}
     index = _Index.model_validate({"arrays": {n: (a.itemsize, a.shape) for n, a in arrays.items()}})
     # Grouping the bytes by significance puts the many zeros together.
@@ -63,14 +64,13 @@ def write_container(path: AnyPath, container: Container) -> None:
     data += zlib.compress(b"".join(parts), 6)
     if len(data) + _CHECKSUM.size > MAX_FILE:
         raise too_large(path, MAX_FILE)
-    with replacing(path) as file:
+    with writing(path, loss, force=force) as file:
         file.write(data + _CHECKSUM.pack(zlib.crc32(data)))
 
 
-def check_replaceable(path: AnyPath, kind: str) -> None:
-    """Refuse what `-o *.slp` or a slip of the hand would destroy."""
-    has_mark = read_head(path).startswith(MAGIC + kind.encode())
-    check_output(path, replaces=("" if has_mark else f".{kind}",), kind=kind)
+def other_than(kind: str) -> Loss:
+    """What can be told before the work, such as that `-o *.slp` would destroy a replay."""
+    return unless_marked(f"{kind} file", MAGIC + kind.encode())
 
 
 def is_of_kind(path: AnyPath, kind: str) -> bool:

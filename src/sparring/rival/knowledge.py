@@ -9,7 +9,6 @@ from pydantic import Field
 
 from sparring.game.container import (
     Container,
-    check_replaceable,
     damaged,
     read_container,
     write_container,
@@ -22,6 +21,7 @@ from sparring.rival.ngrams import NgramTree
 from sparring.rival.tactics import MAX_FILE
 from sparring.support.errors import FileError
 from sparring.support.files import AnyPath, locked
+from sparring.support.text import counted
 
 KIND, VERSION = "rival", 2
 Model = Literal["regular", "counter", "attack"]
@@ -73,8 +73,13 @@ class _Header(Frozen):
     form: int = Field(default=0, ge=-(2**53), le=2**53)
 
 
-def save_knowledge(knowledge: Knowledge, path: AnyPath) -> None:
-    check_replaceable(path, KIND)
+def _training(path: AnyPath) -> str | None:
+    old = load_knowledge(path)
+    is_new = not (old.rounds or old.player_attacks.children)
+    return None if is_new else f"it has learned from {counted(old.rounds, 'round')}"
+
+
+def save_knowledge(knowledge: Knowledge, path: AnyPath, *, force: bool = False) -> None:
     matrices = knowledge.matrices.items()
     header = _Header(
         game=knowledge.game,
@@ -92,7 +97,8 @@ def save_knowledge(knowledge: Knowledge, path: AnyPath) -> None:
         typical_blow=knowledge.typical_blow,
         form=knowledge.form,
     )
-    write_container(path, Container(KIND, VERSION, header.model_dump_json().encode(), {}))
+    container = Container(KIND, VERSION, header.model_dump_json().encode(), {})
+    write_container(path, container, _training, force)
 
 
 def _rows(table: Mapping[Key, Mapping[str, Value]]) -> tuple[tuple[Key, dict[str, Value]], ...]:
@@ -135,7 +141,7 @@ def add_to_file(ours: Knowledge, base: Knowledge, path: AnyPath) -> Knowledge:
         if (theirs.game, theirs.tactics) != (ours.game, ours.tactics):
             raise FileError(path, "not written", "another rival has taken its place")
         both = merged(base, ours, theirs)
-        save_knowledge(both, path)
+        save_knowledge(both, path, force=True)
     return both
 
 

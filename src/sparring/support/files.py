@@ -1,17 +1,15 @@
-"""Reading within a size limit, and writing all or nothing, never over a recording."""
+"""Reading within a size limit, and writing all or nothing."""
 
-import filecmp
 import hashlib
-import io
 import mmap
 import os
 import secrets
 import shutil
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO, TextIO, TypeAlias
+from typing import BinaryIO, TypeAlias
 
 from sparring.support.errors import FileError
 
@@ -21,8 +19,6 @@ MEGABYTE = 2**20
 _MADV_POPULATE_READ = 22
 HEAD = 8192
 """A file shows its format within this many bytes."""
-_RECORDING_MARKS = (b"{U\x03raw", b"SPARRINGmatch", b"PAR1", b"PK\3\4", b"\xfd7zXZ", b"7z\xbc\xaf")
-"""How a replay, a saved match, a Parquet table and the archives begin, whatever their names."""
 
 
 def unreadable(file: AnyPath, error: OSError) -> FileError:
@@ -77,38 +73,6 @@ def check_writable(path: AnyPath) -> None:
         raise FileError(path, "not replaced", "it is read-only")
 
 
-def check_output(
-    path: AnyPath,
-    *,
-    inputs: Iterable[object] = (),
-    replaces: tuple[str, ...] = (),
-    kind: str = "",
-) -> None:
-    """Every command calls this on each file that it will write, before it starts work.
-
-    A file that has content may be replaced only if its name ends in one of `replaces`. So an
-    output that is itself a recording gives no `replaces`. `kind` names the output in the message.
-    Whatever in `inputs` is not a path is ignored.
-    """
-    check_writable(path)
-    if any(isinstance(source, str | os.PathLike) and same_file(path, source) for source in inputs):
-        raise FileError(path, "not replaced", "it is both what is read and what is written")
-    head = read_head(path)
-    if not head and not (os.path.isfile(path) and os.path.getsize(path)):
-        return
-    if head.startswith(_RECORDING_MARKS):
-        raise FileError(path, "not replaced", "it is a recording; delete it first if you mean to")
-    if not replaces:
-        raise _may_be_recording(path)
-    if not os.fspath(path).lower().endswith(replaces):
-        raise FileError(path, "not replaced", f"it exists and is not a {kind or replaces[0]}")
-
-
-def _may_be_recording(path: AnyPath) -> FileError:
-    detail = "it may be a recording; choose another name, or delete it first if you mean to"
-    return FileError(path, "not replaced", detail)
-
-
 @contextmanager
 def locked(path: AnyPath, on_wait: Callable[[str], None] | None = None) -> Iterator[None]:
     """Hold this from reading a file until its new content is written, so that no update is lost.
@@ -148,10 +112,10 @@ def make_folder(path: AnyPath) -> None:
 
 
 @contextmanager
-def replacing(path: AnyPath, *, keep: bool = False) -> Iterator[BinaryIO]:
-    """Write a new file beside `path`, and move it into place only once it is whole.
+def replacing(path: AnyPath, check: Callable[[Path], None] | None = None) -> Iterator[BinaryIO]:
+    """Write a new file beside `path`, and move it into place once it is whole and passes `check`.
 
-    With `keep`, a file that is there by then, and has other content, stays, and that is an error.
+    It keeps nothing of what was there. A file of the user's is written by `outputs.writing`.
     """
     check_writable(path)
     target = Path(os.path.realpath(path))
@@ -163,13 +127,8 @@ def replacing(path: AnyPath, *, keep: bool = False) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        if (
-            keep
-            and target.exists()
-            and target.stat().st_size
-            and not filecmp.cmp(draft, target, False)
-        ):
-            raise _may_be_recording(path)
+        if check is not None:
+            check(draft)
         with suppress(OSError):
             shutil.copymode(target, draft)
         draft.replace(target)
@@ -178,16 +137,6 @@ def replacing(path: AnyPath, *, keep: bool = False) -> Iterator[BinaryIO]:
     finally:
         with suppress(OSError):
             draft.unlink()
-
-
-@contextmanager
-def replacing_text(path: AnyPath, *, keep: bool = False) -> Iterator[TextIO]:
-    with replacing(path, keep=keep) as file:
-        text = io.TextIOWrapper(file, encoding="utf-8", errors="backslashreplace", newline="")
-        try:
-            yield text
-        finally:
-            text.detach()
 
 
 def same_file(a: AnyPath, b: AnyPath) -> bool:

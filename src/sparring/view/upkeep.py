@@ -67,7 +67,7 @@ class Upkeep:
                 return ""
             with replacing(backup := home.backup_name(path)) as file:
                 file.write(read_bytes(path, path.stat().st_size))
-            save(self._taught(new, old), path)
+            save(self._taught(new, old), path, force=True)
         self._note_fit(path, new)
         return f"{name} has relearned its matches with the new model. The old one is {backup}"
 

@@ -1,6 +1,7 @@
 """A match as a GIF or an MP4, drawn with no screen."""
 
 import io
+import struct
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
@@ -11,8 +12,9 @@ from PIL import GifImagePlugin, Image
 from sparring.alpha.state import TICKS_A_SECOND
 from sparring.game.recording import Recording
 from sparring.support.errors import FileError
-from sparring.support.files import AnyPath, replacing
+from sparring.support.files import AnyPath
 from sparring.support.listener import Listener
+from sparring.support.outputs import check_output, unless_marked, writing
 from sparring.view.cues import find_cues
 from sparring.view.draw.arena import Arena
 from sparring.view.draw.canvas import Canvas
@@ -24,18 +26,26 @@ _GIF_TICKS, _MP4_TICKS = 3, 2
 """To a picture."""
 _SETTLING_TICKS = 120
 _WIDTHS = {".gif": 480, ".mp4": 960}
+_MARK = "Made by Sparring"
+_OTHER_VIDEO = unless_marked("video", _MARK.encode())
 
 
 def write_video(
-    recording: Recording, path: AnyPath, rows: range, volumes: bool, listener: Listener
+    recording: Recording,
+    path: AnyPath,
+    rows: range,
+    volumes: bool,
+    listener: Listener,
+    force: bool = False,
 ) -> None:
     suffix = Path(path).suffix.lower()
     if suffix not in _WIDTHS:
         raise FileError(path, "not a kind of video that can be written", "end it in .gif or .mp4")
+    check_output(path, _OTHER_VIDEO, force=force)
     size = _WIDTHS[suffix], _WIDTHS[suffix] * HEIGHT // WIDTH
     ticks = _GIF_TICKS if suffix == ".gif" else _MP4_TICKS
     pictures = _pictures(recording, rows[::ticks], size, volumes, listener)
-    with replacing(path) as file:
+    with writing(path, _OTHER_VIDEO, force=force) as file:
         if suffix == ".gif":
             _write_gif(file, pictures)
         else:
@@ -73,7 +83,9 @@ def _write_gif(file: BinaryIO, pictures: Iterator[Image.Image]) -> None:
     for number, picture in enumerate(pictures):
         indexed = picture.quantize(256, Image.Quantize.FASTOCTREE)
         if not number:
-            file.writelines(GifImagePlugin.getheader(indexed, info={"loop": 0})[0])
+            file.writelines(
+                GifImagePlugin.getheader(indexed, info={"loop": 0, "comment": _MARK})[0]
+            )
         file.writelines(
             GifImagePlugin.getdata(indexed, duration=duration, include_color_table=True)
         )
@@ -91,3 +103,4 @@ def _write_mp4(file: BinaryIO, pictures: Iterator[Image.Image], size: tuple[int,
             video.mux(stream.encode(av.VideoFrame.from_ndarray(np.asarray(picture), "rgb24")))
         video.mux(stream.encode())
     file.write(encoded.getbuffer())
+    file.write(struct.pack(">I4s", 8 + len(_MARK), b"free") + _MARK.encode())  # players skip it

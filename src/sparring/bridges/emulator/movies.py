@@ -11,14 +11,20 @@ import stable_retro as retro
 from sparring.bridges.emulator.attendant import Setup
 from sparring.bridges.emulator.console import MAX_STATE, Console
 from sparring.support.errors import FileError
-from sparring.support.files import AnyPath, replacing, too_large, unreadable
+from sparring.support.files import AnyPath, too_large, unreadable
+from sparring.support.outputs import writing
 
 _SETUP = "Sparring.json"
 """A member that other players of movies ignore."""
 
 
 def write_movie(
-    console: Console, state: bytes, frames: Sequence[Sequence[int]], setup: Setup, path: AnyPath
+    console: Console,
+    state: bytes,
+    frames: Sequence[Sequence[int]],
+    setup: Setup,
+    path: AnyPath,
+    force: bool,
 ) -> None:
     with tempfile.TemporaryDirectory() as folder:
         draft = Path(folder, "movie.bk2")
@@ -33,10 +39,12 @@ def write_movie(
         movie.close()
         if not zipfile.is_zipfile(draft):  # the library does not say when a write fails
             raise FileError(path, "cannot be written", "the folder for temporary files is full")
-        with zipfile.ZipFile(draft, "a") as archive:
-            archive.writestr(zipfile.ZipInfo(_SETUP), setup.model_dump_json())
-        with replacing(path, keep=True) as file:
-            file.write(draft.read_bytes())
+        with zipfile.ZipFile(draft) as archive:
+            members = {name: archive.read(name) for name in archive.namelist()}
+    with writing(path, force=force) as file, zipfile.ZipFile(file, "w") as archive:
+        for name, content in {**members, _SETUP: setup.model_dump_json().encode()}.items():
+            # With no date, the same play gives the same bytes.
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
 
 
 def play_movie(console: Console, path: AnyPath) -> tuple[list[list[int]], Setup | None]:

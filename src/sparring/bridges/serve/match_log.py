@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import UTC, datetime
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +13,9 @@ from sparring.game.frame import Frame
 from sparring.game.recorder import Recorder
 from sparring.profiles.profile import Profile
 from sparring.support.errors import FileError, SparringError
-from sparring.support.files import AnyPath, check_output, make_folder, read_head
+from sparring.support.files import AnyPath, check_writable, make_folder
 from sparring.support.listener import Listener
+from sparring.support.outputs import unused_name
 from sparring.support.text import counted
 
 FRAMES_A_FILE = 108_000
@@ -23,17 +23,17 @@ FRAMES_A_FILE = 108_000
 
 
 class MatchLog:
-    """`path` gets the first match, and later ones are numbered beside it. Or it is a folder."""
+    """A match goes to `path` if that is free, or is numbered beside it. Or it is a folder."""
 
     def __init__(self, path: AnyPath, profile: Profile, name: str, listener: Listener) -> None:
         self.files: list[str] = []
+        self.unsaved = 0
         self._profile, self._name, self._listener = profile, name, listener
         self._first = Path(path)
         if os.fspath(path).endswith(("/", os.sep)) or os.path.isdir(path):  # noqa: PTH112
             make_folder(path)
             self._first /= "served.match"
-            path = self._free_path()
-        check_output(path)
+        check_writable(self._first)
         self._clear()
 
     @property
@@ -54,9 +54,8 @@ class MatchLog:
         if not len(self._recorder):
             return
         known = {character.id: character.name for character in self._profile.characters}
-        path = self._free_path()
         recording = self._recorder.recording(
-            str(path),
+            str(self._first),
             {at: known.get(ids.most_common(1)[0][0]) for at, ids in self._characters.items()},
             {port: self._name, **names},
             game=self._profile.name,
@@ -66,9 +65,11 @@ class MatchLog:
         )
         try:
             if "state" not in recording.fighters[0].columns:
-                raise FileError(path, "not written", "no fighter had a state")
-            save_match(recording, path)
+                raise FileError(self._first, "not written", "no fighter had a state")
+            with unused_name(self._first) as path:
+                save_match(recording, path)
         except SparringError as error:
+            self.unsaved += 1
             self._listener.warn(str(error))
         else:
             self.files.append(str(path))
@@ -78,8 +79,3 @@ class MatchLog:
     def _clear(self) -> None:
         self._recorder = Recorder()
         self._characters: defaultdict[int, Counter[Any]] = defaultdict(Counter)
-
-    def _free_path(self) -> Path:
-        first = self._first
-        paths = (first.with_stem(f"{first.stem}-{n}") if n > 1 else first for n in count(1))
-        return next(path for path in paths if not read_head(path) and not path.is_dir())

@@ -2,6 +2,7 @@
 
 import json
 import operator
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,13 +26,20 @@ class _Match:
 
 
 class Session:
-    def __init__(self, agent: Agent, profile: Profile, seed: int, log: MatchLog | None) -> None:
+    def __init__(
+        self,
+        agent: Agent,
+        profile: Profile,
+        seed: int,
+        log: MatchLog | None,
+        after_match: Callable[[], None],
+    ) -> None:
         assert profile.pad is not None
         self.frames = self.matches = self.errors = 0
         self._agent, self._pad, self._seed, self._log = agent, profile.pad, seed, log
         self._profile, self._protocol = profile, Protocol(profile, profile.pad)
         self._known_bits = sum(profile.pad.bits.values())
-        self._start = Start()
+        self._start, self._after_match = Start(), after_match
         self._match: _Match | None = None
 
     def answer(self, line: bytes) -> bytes:
@@ -53,8 +61,10 @@ class Session:
 
     def end_match(self, winner: int | None = None) -> None:
         """If it is interrupted, it may be called again."""
-        if (match := self._match) and self._log:
-            self._log.save(match.seed, match.start.port, match.start.names, winner)
+        if match := self._match:
+            if self._log:
+                self._log.save(match.seed, match.start.port, match.start.names, winner)
+            self._after_match()
         self._match = None
 
     def hang_up(self) -> None:

@@ -12,7 +12,6 @@ from sparring.game.container import (
     MAX_HEADER,
     MAX_UNPACKED,
     Container,
-    check_replaceable,
     damaged,
     read_container,
     write_container,
@@ -22,6 +21,7 @@ from sparring.ghost.base import Base, Predictor
 from sparring.ghost.files import flat_file as flat
 from sparring.ghost.files import flat_layout
 from sparring.ghost.files.flat_layout import PREFIXES
+from sparring.ghost.files.losses import lost_from
 from sparring.ghost.files.policy_arrays import (
     checked_array,
     policy_arrays,
@@ -41,6 +41,7 @@ from sparring.profiles.profile import Profile, Question
 from sparring.support.compiled import Ints
 from sparring.support.errors import SparringError
 from sparring.support.files import AnyPath, read_bytes, read_head
+from sparring.support.outputs import Loss
 
 VERSIONS = {"ghost": 2, "base": 2}
 _Text = Annotated[str, Field(max_length=2000)]
@@ -69,14 +70,16 @@ class _GhostHeader(Frozen):
     games: tuple[LearnedGame, ...]
 
 
-def save(model: Ghost | Base, path: AnyPath, *, anonymous: bool = False) -> None:
+def save(
+    model: Ghost | Base, path: AnyPath, *, anonymous: bool = False, force: bool = False
+) -> None:
     """Write a ghost or a base. Until the new file is whole, the old one stays as it was.
 
-    `anonymous` leaves out the names and codes of a ghost's owner.
+    `anonymous` leaves out the names and codes of a ghost's owner. A file that has games or a
+    policy which `model` lacks is replaced only with `force`.
     """
     if not isinstance(model, Ghost | Base):
         raise SparringError(f"save takes a ghost or a base and then a path, not {model!r}")
-    check_replaceable(path, "base" if isinstance(model, Base) else "ghost")
     header: Frozen
     if isinstance(model, Base):
         kind, arrays = "base", dict(_base_arrays(model))
@@ -90,9 +93,12 @@ def save(model: Ghost | Base, path: AnyPath, *, anonymous: bool = False) -> None
             character=model.character,
             games=model.games,
         )
-    write_container(
-        path, Container(kind, VERSIONS[kind], header.model_dump_json().encode(), arrays)
-    )
+    container = Container(kind, VERSIONS[kind], header.model_dump_json().encode(), arrays)
+    write_container(path, container, loss_to(model), force)
+
+
+def loss_to(model: Ghost | Base) -> Loss:
+    return lambda path: lost_from(load_either(path), model)
 
 
 def is_saved_model(path: AnyPath) -> bool:
