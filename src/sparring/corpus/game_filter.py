@@ -14,7 +14,7 @@ from sparring.support.errors import SparringError
 from sparring.support.text import counted, fold, printable
 
 _DAYS_AGO = {"today": 0, "yesterday": 1}
-_LONGEST_BREAK = timedelta(hours=2)
+LONGEST_BREAK = timedelta(hours=2)
 """Within one session."""
 
 
@@ -78,7 +78,7 @@ class GameFilter:
             if times[ordered[-1]] == datetime.min:
                 raise SparringError("these games have no dates, so they have no latest session")
             gaps = (times[later] - times[earlier] for earlier, later in pairwise(ordered))
-            first = max((at for at, gap in enumerate(gaps, 1) if gap > _LONGEST_BREAK), default=0)
+            first = max((at for at, gap in enumerate(gaps, 1) if gap > LONGEST_BREAK), default=0)
         first = max(first, len(ordered) - (self.last or len(ordered)))
         for _ in range(first):
             corpus.skip("from earlier")

@@ -17,3 +17,10 @@ class Listener:
     def warn(self, message: str) -> None:
         """The result may not be what the caller expects."""
         warnings.warn(message, SparringWarning, stacklevel=2)
+
+
+class Silence(Listener):
+    """For work whose caller tells the user of its problems in another way."""
+
+    def warn(self, message: str) -> None:
+        pass

@@ -6,7 +6,7 @@ from typing import TypeVar
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from sparring.support.errors import FileError, first_problem
-from sparring.support.files import read_bytes, replacing_text
+from sparring.support.files import read_bytes, replacing
 from sparring.support.text import decode
 
 _MAX_FILE = 2**24
@@ -42,5 +42,5 @@ def load_json(kind: type[Content], path: Path, fault: str) -> Content:
 
 
 def save_json(content: Stored, path: Path) -> None:
-    with replacing_text(path) as file:
-        file.write(content.model_dump_json(indent=2) + "\n")
+    with replacing(path) as file:
+        file.write(content.model_dump_json(indent=2).encode() + b"\n")
