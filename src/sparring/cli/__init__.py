@@ -9,6 +9,7 @@ import typer
 
 import sparring
 from sparring.cli import bridges, evaluate, fight, files, learn, melee, scout, serve, study, wiring
+from sparring.cli.arguments import as_meant
 from sparring.cli.help import Command, Group
 from sparring.cli.output import flush_results, prepare_streams, say
 from sparring.support.errors import SparringError
@@ -69,7 +70,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         try:
-            app(prog_name="sparring")
+            app(as_meant(sys.argv[1:]), prog_name="sparring", windows_expand_args=False)
         finally:
             flush_results()
     except BrokenPipeError:  # the reader has all that it wants, as `head` does

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from typer import Argument, BadParameter, Option
 
 import sparring
+from sparring.cli.arguments import with_patterns
 from sparring.cli.facts import ghost_summary, summary
 from sparring.cli.options import (
     Anonymous,
@@ -121,7 +122,9 @@ def learn(
 
 
 def merge(
-    ghosts: Annotated[list[str], Argument(metavar="GHOST...", help="Two ghosts or more.")],
+    ghosts: Annotated[
+        list[str], Argument(metavar="GHOST...", help="Two ghosts or more.", callback=with_patterns)
+    ],
     output: Output,
     anonymous: Anonymous = False,
     as_json: Json = False,

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from typer import Argument, BadParameter, Option
 
 import sparring
+from sparring.cli.arguments import with_patterns
 from sparring.cli.options import Force, Json
 from sparring.cli.output import show, show_json, show_table
 from sparring.cli.progress import Console
@@ -24,7 +25,10 @@ _HEADER = (
 
 def study(
     rows: Annotated[
-        list[str] | None, Argument(metavar="[ROWS.csv]...", help="Add these up, and run nothing.")
+        list[str] | None,
+        Argument(
+            metavar="[ROWS.csv]...", help="Add these up, and run nothing.", callback=with_patterns
+        ),
     ] = None,
     output: Annotated[
         str, Option("--output", "-o", metavar="FILE", help="The CSV file to add a row to.")

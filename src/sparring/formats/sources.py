@@ -54,7 +54,7 @@ def close_archives() -> None:
 def find_sources(paths: Iterable[AnyPath]) -> Iterator[Source | FileError]:
     """Each file once, in a fixed order. A path that does not exist is raised, as a likely typo."""
     seen: set[str] = set()
-    for path in (match for pattern in paths for match in _matches(pattern)):
+    for path in (match for pattern in paths for match in matching_paths(pattern)):
         try:
             path.stat()
         except OSError as error:
@@ -70,7 +70,7 @@ def find_sources(paths: Iterable[AnyPath]) -> Iterator[Source | FileError]:
                 yield Source(str(file), file)
 
 
-def _matches(pattern: AnyPath) -> list[Path]:
+def matching_paths(pattern: AnyPath) -> list[Path]:
     """Windows' shells leave `*.slp` to the program. A file of that very name comes first."""
     text = os.fspath(pattern)
     if os.path.lexists(text) or not {"*", "?"} & set(text):
