@@ -64,9 +64,9 @@ def brawler(brawls):
 
 
 @pytest.fixture(scope="session")
-def old_rushdown(matches):
-    """With the first release's play model."""
-    return sparring.learn(matches, "p1", play="intents")
+def recipe_rushdown(matches):
+    """It has no policy, so it plays by recipes."""
+    return sparring.learn(matches, "p1", play="none")
 
 
 @pytest.fixture(scope="session")

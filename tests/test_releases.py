@@ -5,11 +5,9 @@ Files in `fixtures` are never rewritten. A new call, option or format version ad
 
 import inspect
 import json
-import lzma
 import pkgutil
 import subprocess
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -53,18 +51,6 @@ def test_a_stored_model_predicts_the_same(name):
     assert found == expected("predictions.json")[name]
 
 
-def presses(name):
-    """As the stored match's frames go by, so that a change to the rules does not matter."""
-    agent, match = sparring.agent(FIXTURES / name), sparring.read(FIXTURES / "v1.match")
-    agent.reset(1)
-    return bytes(agent.act(replace(match.frame(row), port=1)) for row in range(1500)).hex()
-
-
-@pytest.mark.parametrize("name", expected("presses.json"))
-def test_a_stored_agent_presses_the_same(name):
-    assert presses(name) == expected("presses.json")[name]
-
-
 def test_a_stored_match_opens_whole():
     match = sparring.read(FIXTURES / "v1.match")
     found = {
@@ -98,17 +84,6 @@ def test_a_stored_match_of_version_2_opens_whole():
     assert sides == [(1, "A", 0), (2, "B", 1), (3, "C", 0), (4, "D", 1)]
     assert [f.columns["x"].sum() for f in match.fighters] == pytest.approx(expected("v2.json")["x"])
     assert (match.stage, match.fighter(4).inputs["stick_x"].max()) == ("pier", 0.9)
-
-
-@pytest.mark.parametrize("name", ["analog_v2.ghost", "v2.flat.xz"])
-def test_a_stored_ghost_of_version_2_presses_the_same(name, write):
-    content = (FIXTURES / name).read_bytes()
-    ghost = sparring.load_ghost(write("a", lzma.decompress(content) if "xz" in name else content))
-    agent, match = sparring.agent(ghost), sparring.read(FIXTURES / "v2.match")
-    agent.reset(1)
-    inputs = (agent.act(match.frame(row)) for row in range(len(match)))
-    assert [[each, each.axes["stick_x"]] for each in inputs] == expected("v2.json")["inputs"]
-    assert ghost.base.same_as(sparring.load_base(FIXTURES / "v2.base"))
 
 
 def test_a_stored_profile_of_version_2_keeps_its_controller_and_masks():

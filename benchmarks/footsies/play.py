@@ -6,7 +6,6 @@ from benchmarks.footsies.figures import COMMON, Figures, figures_of_agent, figur
 from benchmarks.footsies.game import FrameData
 from benchmarks.footsies.logs import fits_cpu, frames_reproduced, prepare, rounds_of, unpack
 from benchmarks.footsies.missing_rounds import follow_ups
-from benchmarks.habits.kept import MODELS, OURS
 from benchmarks.report import Report
 
 _FEW, _MANY = 80, 1000
@@ -45,15 +44,14 @@ def run(bench: Bench, report: Report) -> None:
     _, profile = prepare(source, folder, _FEW)
     for name, learned in ((_FEW, few_logs), (_EARLIEST, logs[:_FEW]), (_MANY, logs[:_MANY])):
         rows[f"The person, in {name}"] = figures_of_logs(rounds_of(learned))
-        for model, options in MODELS.items():
-            agent = sparring.agent(sparring.learn(learned, "p1", game=profile, **options))
-            rows[f"{model}, from {name}"] = figures_of_agent(agent, source, _ROUNDS)
+        agent = sparring.agent(sparring.learn(learned, "p1", game=profile))
+        rows[f"Ghost, from {name}"] = figures_of_agent(agent, source, _ROUNDS)
     report.table(
         f"Footsies: {_ROUNDS:,} rounds of each ghost against the CPU, with actions a minute",
         ["Player", "Rounds won", "Hits confirmed", *COMMON, "one-frame inputs"],
         [[name, *_row(figures)] for name, figures in rows.items()],
     )
-    few, many = rows[f"{OURS}, from {_FEW}"], rows[f"{OURS}, from {_MANY}"]
+    few, many = rows[f"Ghost, from {_FEW}"], rows[f"Ghost, from {_MANY}"]
     for name, value, sense, must, aim in (
         (f"Rounds won, from {_FEW} logs", few.wins, ">=", 0.8, 0.88),
         ("Gap in hits confirmed", abs(few.confirmed - person.confirmed), "<=", 0.08, 0.04),

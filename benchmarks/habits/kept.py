@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import product, repeat
+from itertools import repeat
 from pathlib import Path
 
 import numpy as np
@@ -15,8 +15,6 @@ from benchmarks.habits.tally import Tally
 from benchmarks.habits.trial import Result, trial
 from benchmarks.report import Report
 
-OURS, FIRST = "Ghost", "First release"
-MODELS = {OURS: {}, FIRST: {"play": "intents"}}
 _KEPT = {1: (0.55, 0.7), 3: (0.78, 0.9), 9: (0.88, 0.95)}
 """By matches learned: the share that must be kept, and the aim."""
 _USUAL = 3
@@ -56,16 +54,13 @@ def summary(results: Sequence[Result]) -> dict[str, str]:
     }
 
 
-def _trials(player: str, folder: Path) -> dict[tuple[str, int], Result]:
+def _trials(player: str, folder: Path) -> dict[int, Result]:
+    learn = partial(sparring.learn, player="p1", workers=1)
     return {
-        (model, count): trial(
-            player,
-            partial(sparring.learn, player="p1", workers=1, **MODELS[model]),
-            count,
-            _FOR_WINS if (model, count) == (OURS, _USUAL) else _FOR_HABITS,
-            folder=folder,
+        count: trial(
+            player, learn, count, _FOR_WINS if count == _USUAL else _FOR_HABITS, folder=folder
         )
-        for model, count in product(MODELS, _KEPT)
+        for count in _KEPT
     }
 
 
@@ -75,16 +70,14 @@ def _compare(
     trials = on_all_cores(
         _trials, [style.name for style in styles], repeat(bench.folder / "habits")
     )
-    columns = {
-        f"{model}, from {count}": summary([each[model, count] for each in trials])
-        for count, model in product(_KEPT, MODELS)
-    }
+    results = {count: [each[count] for each in trials] for count in _KEPT}
+    columns = {f"From {count}": summary(results[count]) for count in _KEPT}
     report.table(
         f"Habits of {len(styles)} scripted players ({half}), by matches learned",
         ["Measure", *columns],
         [[row, *(c[row] for c in columns.values())] for row in next(iter(columns.values()))],
     )
-    return {count: [each[OURS, count] for each in trials] for count in _KEPT}
+    return results
 
 
 def tuned(bench: Bench, report: Report) -> None:

@@ -11,7 +11,6 @@ from benchmarks.footsies.logs import PATTERN
 from benchmarks.report import Report
 from sparring.analysis.prediction import totals
 from sparring.game.program import MISSING
-from sparring.ghost.network.fixed_point import weights_of
 from sparring.situations.observer import Observer
 
 _LEARNED, _TUNED_ON = 80, 60
@@ -86,17 +85,3 @@ def run(bench: Bench, report: Report) -> None:
     report.target(
         "Bits more than LightGBM", result.bits - bits["LightGBM, tuned"], "<=", 0.05, 0, "{:.3f}"
     )
-    made = expected = frames = 0
-    for recording in recordings[_LEARNED:]:
-        when = observer.intents(recording, 1).when
-        weights = weights_of(ghost.habits["when"].scores(when.situations))
-        made, expected, frames = (
-            made + when.moves.sum(),
-            expected + (weights[:, 1] / weights.sum(axis=1)).sum(),
-            frames + len(recording),
-        )
-    name = (
-        f"Intents a minute: {expected / frames * 3600:.0f} foreseen and "
-        f"{made / frames * 3600:.0f} made, a gap of"
-    )
-    report.target(name, abs(expected / made - 1), "<=", 0.1, None, "{:.1%}")

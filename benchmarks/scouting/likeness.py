@@ -10,7 +10,6 @@ import numpy as np
 import sparring
 from benchmarks.alpha.pool import PERSONAS, record_pool
 from benchmarks.data import Bench, on_all_cores
-from benchmarks.habits.kept import MODELS
 from benchmarks.habits.styles import HELD_OUT, STYLES
 from benchmarks.habits.tally import Tally
 from benchmarks.habits.trial import HabitResult, contender, matches, record
@@ -93,10 +92,7 @@ def _copies(name: str, folder: Path) -> dict[str, tuple[float, int]]:
     sides = {
         "The owner again": contender(style),
         _HABITLESS: contender(style.without_habits()),
-        **{
-            model: make_contender(sparring.learn(learned, "p1", workers=1, **options))
-            for model, options in MODELS.items()
-        },
+        "Ghost": make_contender(sparring.learn(learned, "p1", workers=1)),
     }
     stats, tallies = defaultdict(list), defaultdict(Tally)
     for number, (row, side) in enumerate({_OWNER: contender(style), **sides}.items()):

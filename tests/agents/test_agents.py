@@ -25,9 +25,9 @@ def test_named_agents_conform(name):
 
 
 @pytest.mark.parametrize("counter", [0, 1])
-@pytest.mark.parametrize("model", ["policy", "intents", "classic"])
-def test_ghosts_conform(matches, rushdown, old_rushdown, model, counter):
-    ghost = {"policy": rushdown, "intents": old_rushdown}.get(model)
+@pytest.mark.parametrize("model", ["policy", "recipes", "classic"])
+def test_ghosts_conform(matches, rushdown, recipe_rushdown, model, counter):
+    ghost = {"policy": rushdown, "recipes": recipe_rushdown}.get(model)
     ghost = ghost or sparring.learn(matches, "p1", method="classic")
     check_conformance(lambda: sparring.agent(ghost, counter=counter))
 
@@ -73,17 +73,15 @@ def test_a_saved_matchs_inputs_play_it_again(matches):
     assert game.observe().own.items() <= recording.frame(len(recording) - 1).own.items()
 
 
-@pytest.mark.parametrize("at_pad", [False, True])
-def test_live_situations_are_those_of_the_reloaded_match(matches, rushdown, at_pad):
-    recording, watcher = sparring.read(matches[0]), Watcher(rushdown.profile, at_pad)
-    pads = recording.fighter(1).inputs["pad"].tolist()
-    live = [watcher.see(recording.frame(row), pad).copy() for row, pad in enumerate(pads)]
-    assert np.array_equal(live, Observer(rushdown.profile).situations(recording, 1, at_pad))
+def test_live_situations_are_those_of_the_reloaded_match(matches, rushdown):
+    recording, watcher = sparring.read(matches[0]), Watcher(rushdown.profile)
+    live = [watcher.see(recording.frame(row)).copy() for row in range(len(recording))]
+    assert np.array_equal(live, Observer(rushdown.profile).situations(recording, 1))
 
 
-def learned_live(rollbacks=None, paused_from=None):
-    ghost = make_contender(new_ghost("kite"))
-    learner = LiveLearner(new_ghost("kite"), "Ann", 1, ghost.agent)
+def learned_live(rollbacks=None, paused_from=None, start=None):
+    ghost = make_contender(start := start or new_ghost("kite"))
+    learner = LiveLearner(start, "Ann", 1, ghost.agent)
     if paused_from is not None:
         learner.set_paused(True, paused_from)
     match = new_match(make_contender("persona:rushdown"), ghost, 1, [learner])
@@ -97,18 +95,17 @@ def test_live_learning_survives_rollback_and_equals_learning_the_match(saved):
     assert plain.ghost.decisions == len(Observer(plain.ghost.profile).decisions(recording, 1)) > 50
 
 
+def test_a_ghost_that_plays_by_recipes_learns_between_rounds_and_rolls_back(recipe_rushdown):
+    plain, rolled, unlearned = (
+        pads_of(learned_live(start=recipe_rushdown, **options)[0])
+        for options in ({}, {"rollbacks": 2}, {"paused_from": 0})
+    )
+    assert rolled == plain != unlearned
+
+
 def test_nothing_is_learned_while_paused():
     assert not learned_live(paused_from=0)[1].has_learned
     assert learned_live(paused_from=600)[1].ghost.games[0].frames == 600
-
-
-def test_a_motion_is_one_intent_named_by_its_move(rushdown):
-    agents = Loop("5*60 2*3 3*3 6w*3 5*60"), Loop()
-    recording = run_for(sparring.Match(sparring.AlphaFighter(), agents, 0), 400)
-    what = Observer(rushdown.profile).intents(recording, 1).what
-    names = [rushdown.profile.intents[label] for label in what.moves]
-    assert names[:2] == ["projectile", "hold neutral"]
-    assert what.frames[0] == 129 + 60 + 1
 
 
 def test_the_demos_ghost_is_like_its_owner_and_an_unlearned_one_is_not(run, tmp_path):
@@ -122,19 +119,17 @@ def test_the_demos_ghost_is_like_its_owner_and_an_unlearned_one_is_not(run, tmp_
     assert sparring.load_ghost(tmp_path / "kept" / "rushdown.ghost").player == ("rushdown",)
 
 
-def test_a_countering_first_release_ghost_never_chooses_what_its_owner_did_not(old_rushdown):
-    agent, chosen = sparring.agent(old_rushdown, counter=1), set()
-    for seed in range(3):
-        match = sparring.Match(sparring.AlphaFighter(), (agent, Loop("2s 5*50", 1500)), seed)
-        while match.game.winner is None:
+def test_countering_by_recipes_never_chooses_what_its_owner_did_not(recipe_rushdown):
+    def likely_moves(counter):
+        agent, found = sparring.agent(recipe_rushdown, counter=counter), set()
+        match = sparring.Match(sparring.AlphaFighter(), (agent, Loop("2s 5*50", 1500)), 0)
+        for _ in range(1500):
             match.tick()
-            chosen.add(agent.intent and agent.intent.label)
-    assert (
-        {None}
-        < chosen
-        <= {None, *old_rushdown.takes.rows[:, 0]}
-        < {None, *old_rushdown.base.takes.rows[:, 0]}
-    )
+            found.update(np.flatnonzero(agent._weights()))
+        return found
+
+    assert set() < likely_moves(1) <= set(np.flatnonzero(recipe_rushdown.cases.move_counts))
+    assert likely_moves(1) < likely_moves(0)
 
 
 def test_fight_reports_as_the_contract_says(run):

@@ -111,7 +111,7 @@ def test_a_binding_plays_and_learns_as_python_does(kit, played, language):
     assert np.allclose(stick, inputs["stick_x"][1:])
 
     ghost = sparring.load_ghost(kit / "ghost.flat")
-    count = len(ghost.profile.game_fields)
+    count = len(ghost.profile.fields)
     used = np.r_[: 1 + count, 65 : 65 + count]
     given = np.fromfile(kit / "given.frames", np.int32).reshape(-1, 129)
     assert np.array_equal(given[:, used], c_frames(ghost.profile, played, 1)[:, used])

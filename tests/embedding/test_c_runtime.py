@@ -1,6 +1,7 @@
 """The C runtime gives Python's bits, and takes no harm from a stranger's file."""
 
 import ctypes
+import lzma
 import subprocess
 from dataclasses import replace
 from itertools import product
@@ -155,11 +156,15 @@ def test_it_is_clean_as_cpp_and_has_no_globals_floats_or_allocation(kit):
     assert {kind for kind, _ in symbols} <= set("UTtr")
 
 
-def test_many_frames_with_rollbacks_give_pythons_inputs(builds, rushdown, old_rushdown, matches):
+def test_many_frames_with_rollbacks_give_pythons_inputs(builds, rushdown, recipe_rushdown, matches):
     classic, blank = sparring.learn(matches, "p1", method="classic"), new_ghost("kite")
     lesson = make_lesson(blank, Observer(blank.profile), sparring.read(matches[0]), 1)
     without_pads = teach(blank, [replace(lesson, sample=None)], ())
-    pairs = (classic, without_pads), (old_rushdown, new_ghost("anvil")), (rushdown, old_rushdown)
+    pairs = (
+        (classic, without_pads),
+        (recipe_rushdown, new_ghost("anvil")),
+        (rushdown, recipe_rushdown),
+    )
     for sides, count in zip(pairs, (2, 2, 4), strict=True):
         contents = [flat_bytes(ghost) for ghost in sides]
         for recording in play_series(*map(make_contender, sides), count, 0):
@@ -190,7 +195,7 @@ def test_c_holds_an_analog_stick_as_python_does(builds, brawler):
     assert not any(differs_in_c(c, brawler, flat_bytes(brawler), recording, 3) for c in builds)
 
 
-@pytest.mark.parametrize("model", ["policy", "intents", "classic", "analog", "full"])
+@pytest.mark.parametrize("model", ["policy", "recipes", "classic", "analog", "full"])
 def test_c_learns_the_ghost_that_python_does(builds, matches, brawls, brawler, write, model):
     base = sparring.load_base(BUILT_IN / "alpha_fighter.base")
     if model == "full":
@@ -199,7 +204,7 @@ def test_c_learns_the_ghost_that_python_does(builds, matches, brawls, brawler, w
         base = replace(base, policy=base.policy._replace(settings=settings))
     base = {"classic": None, "analog": brawler.base}.get(model, base)
     profile = base.profile if base else new_ghost("kite").profile
-    blank = blank_ghost(profile, base, "kite", "intents" if model == "intents" else None)
+    blank = blank_ghost(profile, base, "kite", "none" if model == "recipes" else None)
     recordings = list(sparring.recordings(brawls if model == "analog" else matches))
     lessons = (make_lesson(blank, Observer(profile), recording, 1) for recording in recordings)
     # Only `identify` reads the pad's style, and C does not count it.
@@ -252,28 +257,29 @@ def test_a_shared_library_is_an_agent(kit, rushdown, run, write):
     assert "not a library" in run("fight", write("a.so", "text"), "rival", code=2).err
 
 
-def test_damaged_files_do_no_harm_under_the_sanitizers(kit, old_rushdown, brawler):
+def test_damaged_files_do_no_harm_under_the_sanitizers(kit, brawler):
     flags = ["-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
     subprocess.run(["cc", *flags, "-I", kit, SUPPORT / "fuzz.c", "-o", kit / "fuzz"], check=True)
     rounds = 3 * settings().max_examples
-    for ghost in (old_rushdown, brawler):
-        (kit / "target.flat").write_bytes(flat_bytes(ghost))
+    older = lzma.decompress((SUPPORT.with_name("fixtures") / "intents_v2.flat.xz").read_bytes())
+    for content in (older, flat_bytes(brawler)):
+        (kit / "target.flat").write_bytes(content)
         command = [kit / "fuzz", kit / "target.flat", str(rounds), "1"]
         done = subprocess.run(command, capture_output=True, text=True)
         assert done.returncode == 0, done.stderr
         assert 0.03 < int(done.stdout) / rounds < 0.97, "some open, and some are refused"
 
 
-def test_after_a_patch_moves_are_matched_by_name(old_rushdown, write, tmp_path, heard):
+def test_after_a_patch_moves_are_matched_by_name(recipe_rushdown, write, tmp_path, heard):
     text = (BUILT_IN / "alpha_fighter.toml").read_text().replace("dash_forward", "roll")
     text = text.replace('high_weak = { states = "15"', 'high_weak = { states = "99"')
-    sparring.export(old_rushdown, tmp_path, game=write("new.toml", text), listener=heard)
+    sparring.export(recipe_rushdown, tmp_path, game=write("new.toml", text), listener=heard)
     assert [warning.split(": ")[1] for warning in heard.warnings] == ["dash_forward", "roll"]
     patched = sparring.load_ghost(tmp_path / "ghost.flat")
     assert Observer(patched.profile).moves_of(*np.array([[99], [0]], np.int32)) == [
         m.name for m in patched.profile.moves
     ].index("high_weak")
-    assert patched.profile.intents.index("dash_forward") not in patched.takes.rows[:, 0]
+    assert "dash_forward" not in patched.profile.available
 
 
 def test_names_stay_text_in_c(log_games, write, tmp_path):

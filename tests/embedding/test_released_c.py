@@ -1,4 +1,4 @@
-"""The first release's C: its files, its example and its header all go on working."""
+"""Earlier releases' flat ghosts, example and header all go on working with today's C."""
 
 import ctypes
 import json
@@ -13,11 +13,16 @@ import pytest
 
 import sparring
 from helpers import needs
+from helpers.agents import Loop, pads_of
 from sparring.agents.shared_library import LibraryAgent, c_frames
 from sparring.situations.observer import Observer
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 RELEASED = FIXTURES / "c_v1"
+OF_INTENTS = {
+    "v1.flat": RELEASED / "playing_v1.flat.xz",
+    "v2.flat": FIXTURES / "intents_v2.flat.xz",
+}
 
 
 @pytest.fixture(scope="module")
@@ -26,26 +31,33 @@ def kit(tmp_path_factory, rushdown):
     sparring.export(rushdown, folder := tmp_path_factory.mktemp("released"))
     for name in ("example.c", "sparring_game.h"):
         shutil.copy(RELEASED / name, folder)
-    flat = lzma.decompress((RELEASED / "playing_v1.flat.xz").read_bytes())
-    (folder / "v1.flat").write_bytes(flat)
+    for name, packed in OF_INTENTS.items():
+        (folder / name).write_bytes(lzma.decompress(packed.read_bytes()))
     subprocess.run([needs.program("make"), "-s", "-j2"], cwd=folder, check=True)
     return folder
 
 
-@pytest.mark.parametrize("ghost", ["v1.flat", "ghost.flat"])
+@pytest.mark.parametrize("ghost", [*OF_INTENTS, "ghost.flat"])
 def test_the_released_example_runs_an_old_ghost_and_a_new_one(kit, ghost):
     subprocess.run(["./example", ghost], cwd=kit, check=True, capture_output=True)
     before, after = (sparring.load_ghost(kit / name) for name in (ghost, "learned.flat"))
     assert len(after.games) == len(before.games) + 1
+    for old, new in ((before, after), (before.base, after.base)):
+        assert bool(old.retired) == (ghost in OF_INTENTS)
+        np.testing.assert_equal(new.retired, old.retired)
 
 
-def test_a_released_flat_ghost_presses_the_same_in_c(kit):
-    profile = sparring.load_ghost(kit / "v1.flat").profile
-    agent = LibraryAgent(kit / "libghost.so", kit / "v1.flat", profile)
-    match = sparring.read(FIXTURES / "v1.match")
-    agent.reset(1)
-    pressed = bytes(agent.act(match.frame(row)) for row in range(1500)).hex()
-    assert pressed == json.loads((FIXTURES / "presses.json").read_text())["playing_v1.ghost"]
+@pytest.mark.parametrize("name", OF_INTENTS)
+def test_a_flat_ghost_of_intents_plays_by_recipes_as_in_python(kit, name):
+    ghost = sparring.load_ghost(kit / name)
+    with pytest.warns(sparring.SparringWarning, match="learn it anew"):
+        in_python = sparring.agent(ghost)
+    in_c, in_python = (
+        pads_of(sparring.Match(sparring.AlphaFighter(), (agent, Loop("6*30 5w")), 1).play())
+        for agent in (LibraryAgent(kit / "libghost.so", kit / name, ghost.profile), in_python)
+    )
+    assert in_c == in_python
+    assert len(set(in_c[0])) > 5, "it moves and presses"
 
 
 def test_a_released_flat_ghost_predicts_the_same_in_c(kit):

@@ -109,7 +109,7 @@ def test_habits_are_the_documented_formula(ghost, games):
         return values / values.sum(axis=1, keepdims=True)
 
     alone = normalised(2.0 ** (ghost.base.scores(situations) / BIT))
-    by_cell, factors = sum_over(profile.questions["moves"].habit_features, alone), 1
+    by_cell, factors = sum_over(profile.habit_features, alone), 1
     for context in profile.habits:
         uses, due = sum_over(context, observed), sum_over(context, normalised(by_cell * factors))
         factors = factors * np.maximum(

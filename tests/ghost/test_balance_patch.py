@@ -82,16 +82,15 @@ def test_cases_that_lead_to_a_move_that_is_gone_are_dropped(brawler, patch, save
     assert punch not in ghost.case_index.upcoming % OPTIONS
 
 
-def test_a_changed_recipe_is_taken_and_told(old_rushdown, patch, heard):
-    label = old_rushdown.profile.intents.index("high_weak")
-    assert label in old_rushdown.takes.rows[:, 0]
-    ghost = patch(old_rushdown, ALPHA.replace('1250, recipe = "5+weak', '1250, recipe = "4+weak'))
+def test_a_changed_recipe_is_taken_and_told(recipe_rushdown, patch, heard):
+    ghost = patch(
+        recipe_rushdown, ALPHA.replace('1250, recipe = "5+weak', '1250, recipe = "4+weak')
+    )
     assert heard.warnings == [
         "these moves have new recipes, so its owner's inputs for them are dropped: high_weak"
     ]
-    differ = zip(ghost.profile.moves, old_rushdown.profile.moves, strict=True)
+    differ = zip(ghost.profile.moves, recipe_rushdown.profile.moves, strict=True)
     assert [now.name for now, was in differ if now.recipe != was.recipe] == ["high_weak"]
-    assert label not in ghost.takes.rows[:, 0]
 
 
 @pytest.mark.parametrize(("old", "new"), [('["hit"]', '["kick", "hit"]'), ("stick_x", "stick_y")])

@@ -107,17 +107,6 @@ def test_into_and_merge_fit_the_same_policy(brawls, brawler, saved):
     assert saved(sparring.learn(brawls[0], "p1", into=second)) == together
 
 
-def test_a_first_release_ghost_goes_on_learning_and_merges_with_a_warning(matches, heard):
-    old = sparring.learn(
-        matches[0], "p1", into=FIXTURES / "playing_v1.ghost", game="alpha_fighter", listener=heard
-    )
-    assert old.play == "intents"
-    assert "To get the present one" in heard.notes[-1]
-    new = sparring.learn(matches[1], "p1", character=old.character, play="none")
-    with pytest.warns(sparring.SparringWarning, match="ghost 1 has another play model"):
-        assert sparring.merge([new, old]).decisions == new.decisions + old.decisions
-
-
 def test_fine_tuning_codes_the_owners_pad_in_fewer_bits(rushdown, tmp_path):
     sparring.fight("persona:rushdown", "persona:novice", seed=9, record=tmp_path)
     result = sparring.evaluate(rushdown, tmp_path, "p1")

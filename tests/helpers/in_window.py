@@ -169,7 +169,7 @@ def tutorial(app):
 
 def tour(app):
     """A ghost's page, a drill, training and the ladder's last rung, each from the title."""
-    played_in(app.home, "Player 1", Riser(), "intents")
+    played_in(app.home, "Player 1", Riser())
     app.fit_later = lambda _: None  # tests/test_game.py fits
     app.go(Title)
     choose(app, "Ghosts", "Player 1's ghost", "Open the full report")

@@ -35,7 +35,7 @@ def check_agreement(profile, recording, port):
             [],
         )
         for frame, held in zip(frames, classes, strict=True):
-            watcher.watch.fields[len(profile.game_fields) :][: len(sizes)] = held
+            watcher.watch.fields[len(profile.fields) :][: len(sizes)] = held
             live.append(watcher.see(frame).copy())
         assert np.array_equal(live, observer.policy_situations(recording, port, classes))
 
@@ -52,7 +52,7 @@ def test_every_built_in_game_on_made_up_frames(name):
     def fighter(port):
         columns = {
             n: random.normal(0, 40, length) if unit == "amount" else random.integers(-1, 3, length)
-            for n, unit in profile.game_fields
+            for n, unit in profile.fields
         }
         columns = {n: c for n, c in columns.items() if not n.startswith("projectile")}
         return Fighter(

@@ -28,7 +28,7 @@ FIXTURES = Path(__file__).parents[1] / "fixtures"
 def first_home(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SPARRING_HOME", str(tmp_path_factory.mktemp("home")))
-        played_in(home := Home(), "Ann", Riser(), "intents")
+        played_in(home := Home(), "Ann", Riser())
     return home
 
 
@@ -121,7 +121,7 @@ def test_an_old_ghost_is_relearned_from_its_matches_and_its_file_is_kept(home):
 
     assert "relearned" in Upkeep(home).bring_up_to_date(path)
     new, after = home.ghost("Ann", "kite"), path.read_bytes()
-    assert (old.play, new.play, new.player) == ("intents", "policy", ("Ann",))
+    assert (old.is_outdated, new.play, new.player) == (True, "policy", ("Ann",))
     assert (new.games, new.decisions) == (old.games, old.decisions)
     assert [backup.read_bytes() for backup in home.files("ghosts", ".bak")] == [before]
     assert closing.bring_up_to_date(path) == "", "nothing is left to fit"

@@ -15,7 +15,7 @@ from sparring.game.agent import Agent, Learns
 from sparring.game.container import is_of_kind
 from sparring.ghost.base import Base
 from sparring.ghost.files.ghost_file import is_saved_model, load_base, load_ghost
-from sparring.ghost.ghost import Ghost
+from sparring.ghost.ghost import OUTDATED, Ghost
 from sparring.ghost.lesson import blank_ghost
 from sparring.ghost.policy.adaptation import SLOWEST
 from sparring.ghost.policy.agent import NO_HANDICAP, Handicap
@@ -26,6 +26,7 @@ from sparring.rival.difficulty import DIFFICULTIES, Difficulty
 from sparring.rival.knowledge import load_knowledge
 from sparring.support.errors import SparringError
 from sparring.support.files import AnyPath, read_head
+from sparring.support.listener import Listener
 from sparring.support.text import fold, some_of, suggestion
 
 AgentLike: TypeAlias = Agent | Ghost | AnyPath
@@ -155,6 +156,8 @@ def ghost_contender(
             f"{label} has not learned to hold a controller, so it can be studied but not fought. "
             "Learn it anew from games with inputs, with no --into, --everyone or --play none"
         )
+    if ghost.is_outdated:
+        Listener().warn(f"{label} {OUTDATED}")
     owner = some_of(ghost.player, 2)[:60] or "Someone"
     is_playable = ghost.character in CHARACTERS or ghost.profile.name != NAME
     character = (is_playable and ghost.character) or CHARACTERS[0]

@@ -4,11 +4,10 @@ from typing import TypeAlias
 
 from sparring.ghost.ghost import Ghost
 from sparring.ghost.policy.agent import NO_HANDICAP, Handicap, PolicyAgent
-from sparring.ghost.v1.intent_agent import IntentAgent
-from sparring.ghost.v1.recipe_agent import RecipeAgent
+from sparring.ghost.recipe_agent import RecipeAgent
 from sparring.support.errors import SparringError
 
-GhostAgent: TypeAlias = PolicyAgent | IntentAgent | RecipeAgent
+GhostAgent: TypeAlias = PolicyAgent | RecipeAgent
 
 
 def ghost_agent(ghost: Ghost, counter: float = 0, handicap: Handicap = NO_HANDICAP) -> GhostAgent:
@@ -17,5 +16,4 @@ def ghost_agent(ghost: Ghost, counter: float = 0, handicap: Handicap = NO_HANDIC
         return PolicyAgent(ghost, counter, handicap)
     if handicap != NO_HANDICAP:
         raise SparringError("only a ghost with a policy takes reaction, slips or even")
-    knows_inputs = ghost.takes and (len(ghost.takes.lots) or not ghost.decisions)
-    return IntentAgent(ghost, counter) if knows_inputs else RecipeAgent(ghost, counter)
+    return RecipeAgent(ghost, counter)

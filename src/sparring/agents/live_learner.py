@@ -4,11 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from sparring.agents.ghost_agent import GhostAgent
 from sparring.game.recording import Recording
 from sparring.ghost.ghost import Ghost
 from sparring.ghost.lesson import make_lesson, teach
-from sparring.ghost.policy.agent import PolicyAgent
-from sparring.ghost.v1.intent_agent import IntentAgent
 from sparring.situations.observer import Observer
 from sparring.support.compiled import Flags
 
@@ -26,9 +25,7 @@ class _Journal:
 class LiveLearner:
     """A `match.Learner` of one port. If given the agent of the same ghost, it keeps it current."""
 
-    def __init__(
-        self, ghost: Ghost, name: str, port: int, agent: PolicyAgent | IntentAgent | None = None
-    ) -> None:
+    def __init__(self, ghost: Ghost, name: str, port: int, agent: GhostAgent | None = None) -> None:
         self._switched: list[int] = []
         """The rows on which learning was paused and resumed, in turn."""
         self._start, self._name, self._port, self._agent = ghost, name, port, agent

@@ -10,7 +10,7 @@ import numpy as np
 from sparring.game.frame import Frame
 from sparring.game.program import LARGEST, MISSING
 from sparring.game.recording import Recording
-from sparring.profiles.profile import PAD_FIELDS, Profile
+from sparring.profiles.profile import Profile
 from sparring.situations.registers import fighter_view
 from sparring.support.compiled import Ints
 from sparring.support.errors import FileError
@@ -43,9 +43,7 @@ class LibraryAgent:
     def __init__(self, library: AnyPath, ghost: AnyPath | None, profile: Profile) -> None:
         self.name = Path(library).stem
         self._fields = [
-            (n, profile.resolution if unit == "amount" else 1)
-            for n, unit in profile.fields
-            if n not in PAD_FIELDS
+            (n, profile.resolution if unit == "amount" else 1) for n, unit in profile.fields
         ]
         if not read_head(library):
             read_bytes(library, 0)

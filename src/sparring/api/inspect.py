@@ -62,7 +62,7 @@ def inspect(
 
 def _ghost_facts(ghost: Ghost) -> dict[str, Any]:
     uses = zip(ghost.profile.choices, ghost.cases.move_counts.tolist(), strict=True)
-    standouts = find_standouts(ghost.habits["moves"], _HABITS_SHOWN) if ghost.base else []
+    standouts = find_standouts(ghost.habits, _HABITS_SHOWN) if ghost.habits else []
     return {
         "kind": "ghost",
         "game": ghost.profile.name,
@@ -75,7 +75,7 @@ def _ghost_facts(ghost: Ghost) -> dict[str, Any]:
         "cases": len(ghost.cases),
         "play": ghost.play,
         "frames_kept": len(ghost.sample.rows) if ghost.sample else 0,
-        "takes": len(ghost.takes.lots) if ghost.takes else 0,
+        "outdated": ghost.is_outdated,
         "base": _base_facts(ghost.base) if ghost.base else None,
         "moves": {move: count for move, count in sorted(uses, key=lambda use: -use[1]) if count},
         "habits": [asdict(standout) for standout in standouts],
@@ -83,7 +83,7 @@ def _ghost_facts(ghost: Ghost) -> dict[str, Any]:
 
 
 def _base_facts(base: Base) -> dict[str, Any]:
-    layers = base.predictors["moves"].network.layers
+    layers = base.predictor.network.layers
     return {
         "kind": "base",
         "game": base.profile.name,

@@ -19,7 +19,7 @@ from sparring.corpus.selection import (
 )
 from sparring.ghost.base import Base, PlayModel
 from sparring.ghost.files.ghost_file import load_base
-from sparring.ghost.ghost import Ghost, Method
+from sparring.ghost.ghost import OUTDATED, Ghost, Method
 from sparring.ghost.lesson import blank_ghost, fitted, make_lesson, merge_ghosts, teach
 from sparring.profiles.loader import built_in_base, load_profile
 from sparring.profiles.profile import Profile
@@ -56,7 +56,7 @@ def learn(
     `base` is by default the one that ships for the game; "none" fits one to these games.
     With `into`, the result is that ghost with these games added, on the base that it has.
     `play` is how it learns to hold the pad: by default with a "policy", if the games have inputs.
-    "none" skips that, for a ghost that is only to be studied, and "intents" is the first model.
+    "none" skips that, for a ghost that is only to be studied.
     """
     check_play(play)
     if method not in (None, *get_args(Method)):
@@ -102,11 +102,8 @@ def learn(
 
 
 def _advise(ghost: Ghost, listener: Listener, play: PlayModel | None) -> None:
-    if ghost.play == "intents" and play is None:
-        listener.note(
-            "this ghost has the first release's play model. To get the present one, learn all its "
-            "games as a new ghost, with no --into, and no base from that release"
-        )
+    if ghost.is_outdated and play is None:
+        listener.note(f"this ghost {OUTDATED}")
     if (
         ghost.base
         and ghost.sample
@@ -132,7 +129,7 @@ def merge(ghosts: Iterable[Ghost | AnyPath]) -> Ghost:
     merged = merge_ghosts(models, labels)
     for label in (label for label, g in zip(labels, models, strict=True) if g.play != merged.play):
         Listener().warn(
-            f"{label} has another play model, so it adds to the moves that are predicted, but "
+            f"{label} has no policy, so it adds to the moves that are predicted, but "
             "not to how the ghost plays; learn its games with --into to add those too"
         )
     return fitted(merged)

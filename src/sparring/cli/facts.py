@@ -9,11 +9,6 @@ from sparring.cli.output import show, show_table
 from sparring.support.text import counted, some_of
 
 _MOVES_SHOWN = 6
-_PLAY = {
-    "policy": "a policy, with {:,} recorded frames as cases",
-    "intents": "intents, as in the first release; learn its games anew for the present model",
-    "none": "",
-}
 
 
 def show_facts(facts: dict[str, Any]) -> None:
@@ -67,8 +62,10 @@ def _ghost_rows(facts: dict[str, Any]) -> Iterator[tuple[str, str | None]]:
         _amount(facts) + f" ({facts['minutes']:.1f} minutes)" * bool(facts["games"]),
     )
     yield "Classic cases", f"{facts['cases']:,}"
-    yield "Plays by", _PLAY[facts["play"]].format(facts["frames_kept"])
-    yield "Takes", f"{facts['takes']:,}" if facts["takes"] else None
+    if facts["play"] == "policy":
+        yield "Plays by", f"a policy, with {facts['frames_kept']:,} recorded frames as cases"
+    elif facts["outdated"]:
+        yield "Plays by", "its moves alone, as its play model is retired; learn its games anew"
     yield "Base", facts["base"] and f"trained on {_amount(facts['base'])}"
     moves = list(facts["moves"].items())[:_MOVES_SHOWN]
     yield "Most used", ", ".join(f"{move} {uses / facts['decisions']:.0%}" for move, uses in moves)

@@ -33,10 +33,9 @@ class Method(StrEnum):
 
 
 Play = Annotated[
-    Literal["policy", "intents", "none"] | None,
+    Literal["policy", "none"] | None,
     Option(
-        help="How it learns to hold the pad. none skips the fitting, for those who only study; "
-        "intents is the first release's model.",
+        help="How it learns to hold the pad. none skips the fitting, for those who only study.",
         show_default="policy",
     ),
 ]

@@ -3,6 +3,7 @@
 import logging
 import sys
 import time
+import warnings
 from typing import TYPE_CHECKING, Self
 
 from sparring.cli.output import say
@@ -32,10 +33,14 @@ class Console(Listener):
     def __enter__(self) -> Self:
         _LOG.setLevel(logging.INFO)
         _LOG.addHandler(self._handler)
+        # Calls that take no listener warn in Python's way, which would show a line of source.
+        self._show_warning = warnings.showwarning
+        warnings.showwarning = lambda message, *_, **__: self.warn(str(message))
         return self
 
     def __exit__(self, *_: object) -> None:
         _LOG.removeHandler(self._handler)
+        warnings.showwarning = self._show_warning
         self._clear()
 
     def note(self, message: str) -> None:

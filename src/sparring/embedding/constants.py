@@ -33,14 +33,14 @@ class Constants(NamedTuple):
 
     @classmethod
     def of(cls, profile: Profile) -> Self:
-        pad, fields = profile.pad, [name for name, _ in profile.game_fields]
+        pad, fields = profile.pad, [name for name, _ in profile.fields]
         buttons = _numbered(pad.buttons if pad else ())
         common = [first for owner, first, _, _ in profile.states if owner == ANY_CHARACTER]
         return cls(
             name=profile.name,
             game=game_id(profile),
             resolution=profile.resolution,
-            amounts=tuple(name for name, unit in profile.game_fields if unit == "amount"),
+            amounts=tuple(name for name, unit in profile.fields if unit == "amount"),
             fields=_numbered(fields),
             buttons={name: FIRST_BUTTON << number for name, number in buttons.items()},
             axes=_numbered(axis.name for axis in (pad.axes if pad else ())),

@@ -14,7 +14,7 @@ from sparring.profiles.profile import Profile
 
 _RUNTIME, _BINDINGS = (Path(__file__).with_name(name) for name in ("runtime", "bindings"))
 _PARTS = (
-    "sections validation features move_model intents policy cases adaptation open play writer "
+    "sections validation features move_model recipes policy cases adaptation open play writer "
     "habits sample lesson"
 )
 """They are kept apart here, and shipped as one file."""

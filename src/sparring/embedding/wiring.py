@@ -61,7 +61,7 @@ def read_frames(path: AnyPath, profile: Profile) -> Ints:
         detail = f"it has {len(data)} bytes, and each sparring_frame has {size}"
         raise FileError(path, "not a file of whole frames", detail)
     words = np.frombuffer(data, "<i4").reshape(-1, _FRAME_WORDS)
-    fields = np.arange(len(profile.game_fields))
+    fields = np.arange(len(profile.fields))
     return np.asarray(words.T[np.r_[0, 1 + fields, 1 + _MAX_FIELDS + fields]])
 
 
@@ -96,7 +96,7 @@ def _changes(values: Ints) -> Floats:
 
 def _overlap(profile: Profile, changes: Floats, recording: Recording, port: int) -> _Overlap | None:
     """Where a match lies among the frames. Either may have begun before the other."""
-    logged = fighter_view(profile, recording, port, fields=profile.game_fields)
+    logged = fighter_view(profile, recording, port)
     theirs, count = _changes(logged), changes.shape[1]
     size = 1 << (count + len(recording)).bit_length()
     spectra = (
@@ -123,7 +123,7 @@ def _differences(
     profile: Profile, given: Ints, logged: Ints, numbers: Ints
 ) -> Iterator[Difference]:
     fields = [("stage", "code")]
-    fields += [(f"{w}.{n}", unit) for w in ("own", "opponent") for n, unit in profile.game_fields]
+    fields += [(f"{w}.{n}", unit) for w in ("own", "opponent") for n, unit in profile.fields]
     others = dict(zip((name for name, _ in fields), logged, strict=True))
     for (name, unit), ours, its in zip(fields, given, logged, strict=True):
         # A log's decimals may round the other way, unless amounts are whole numbers.

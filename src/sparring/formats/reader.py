@@ -76,7 +76,7 @@ class Reading(NamedTuple):
     def of(cls, profile: Profile | None) -> Self:
         if profile is None:
             return cls()
-        fields = tuple(name for name, _ in profile.game_fields)
+        fields = tuple(name for name, _ in profile.fields)
         return cls(profile.log, profile.motion, profile.vitality, fields=fields)
 
 

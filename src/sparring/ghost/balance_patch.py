@@ -14,9 +14,7 @@ from sparring.ghost.network.bands import find_rows
 from sparring.ghost.old_states import old_numbers, seeing_old_states
 from sparring.ghost.policy.cases import SOON
 from sparring.ghost.policy.sample import LENGTH, Sample
-from sparring.ghost.v1.takes import Takes
 from sparring.profiles.profile import POLICY_CONTROLS, Move, Numbering, Profile
-from sparring.situations.intents import LABEL
 from sparring.support.errors import SparringError, first_problem
 from sparring.support.listener import Listener
 from sparring.support.text import fold_words, some_of
@@ -34,7 +32,7 @@ def patched(ghost: Ghost, newer: Profile, listener: Listener) -> Ghost:
         )
     successors = _successors(older, newer)
     try:
-        profile = _patched_profile(ghost, newer, successors, listener)
+        profile = _patched_profile(older, newer, successors, listener)
     except ValidationError as error:
         problem = ": ".join(first_problem(error))
         raise SparringError(f"the patch changes too much for this ghost ({problem})") from error
@@ -72,9 +70,8 @@ def _successors(older: Profile, newer: Profile) -> dict[str, Move]:
 
 
 def _patched_profile(
-    ghost: Ghost, newer: Profile, successors: Mapping[str, Move], listener: Listener
+    older: Profile, newer: Profile, successors: Mapping[str, Move], listener: Listener
 ) -> Profile:
-    older = ghost.profile
     places = {
         successors[m.name].name: at for at, m in enumerate(older.moves) if m.name in successors
     }
@@ -87,7 +84,7 @@ def _patched_profile(
     facts = {name: getattr(older, name) for name in Profile.model_fields}
     facts |= {name: getattr(newer, name) for name in ("log", "motion", "state_names")}
     facts |= seeing_old_states(older, old) | {"states": states, "numbering": None}
-    facts["moves"] = tuple(_with_recipe(ghost, m, successors.get(m.name, m)) for m in older.moves)
+    facts["moves"] = tuple(_with_recipe(older, m, successors.get(m.name, m)) for m in older.moves)
     if older.policy:
         facts["policy"] = older.policy.model_copy(update=seeing_old_states(older.policy, old))
     profile = Profile.model_validate(facts)
@@ -103,10 +100,8 @@ def _patched_profile(
     return profile
 
 
-def _with_recipe(ghost: Ghost, move: Move, successor: Move) -> Move:
-    """A ghost that plays from intents has a label for each commanded move, which must not shift."""
-    shifts = ghost.takes is not None and move.is_commanded != successor.is_commanded
-    if shifts or not (ghost.profile.play and successor.recipe and move.kind == "chosen"):
+def _with_recipe(older: Profile, move: Move, successor: Move) -> Move:
+    if not (older.play and successor.recipe and move.kind == "chosen"):
         return move
     return Move.model_validate(dict(move) | {"recipe": successor.recipe})
 
@@ -115,7 +110,7 @@ def _obstacle(older: Profile, newer: Profile) -> str | None:
     """Why the ghost cannot read the patched game's frames. It passes over what is added last."""
     if newer.resolution != older.resolution:
         return "the resolution has changed"
-    if newer.game_fields[: len(older.game_fields)] != older.game_fields:
+    if newer.fields[: len(older.fields)] != older.fields:
         return "the fields have changed"
     if newer.stages[: len(older.stages)] != older.stages:
         return "the stages have changed"
@@ -127,16 +122,8 @@ def _obstacle(older: Profile, newer: Profile) -> str | None:
 
 def _without(ghost: Ghost, profile: Profile, lost: Collection[str]) -> Ghost:
     """The ghost on the new profile, with none of the inputs that made the lost moves."""
-
-    def kept(takes: Takes | None) -> Takes | None:
-        if takes is None:
-            return None
-        is_kept = ~np.isin(np.array(profile.intents)[takes.rows[:, LABEL]], list(lost))
-        return Takes(takes.lots[is_kept], takes.rows[is_kept])
-
-    base = ghost.base and replace(ghost.base, profile=profile, takes=kept(ghost.base.takes))
-    cases = Cases(profile, ghost.cases.tally)
-    ghost = replace(ghost, cases=cases, base=base, takes=kept(ghost.takes))
+    base = ghost.base and replace(ghost.base, profile=profile)
+    ghost = replace(ghost, cases=Cases(profile, ghost.cases.tally), base=base)
     sample = _sample_without(ghost, lost)
     # Its policy was fine-tuned on those frames too, and would go on pressing the same.
     return ghost if sample is None else fitted(replace(ghost, sample=sample))

@@ -10,22 +10,21 @@ from sparring.ghost.network.bands import Bands, find_rows
 from sparring.ghost.network.fixed_point import BIT
 from sparring.ghost.network.layers import Layer, Network, Room, run_layers
 from sparring.ghost.policy.model import Policy
-from sparring.ghost.v1.takes import Takes
-from sparring.profiles.profile import Profile, Question, Topic
+from sparring.profiles.profile import Profile
 from sparring.support.compiled import Ints, compiled
 from sparring.support.searching import largest
 
-PlayModel: TypeAlias = Literal["policy", "intents", "none"]
-"""How a ghost learns to hold the pad: as now, as in the first release, or not at all."""
+PlayModel: TypeAlias = Literal["policy", "none"]
+"""Whether a ghost learns to hold the pad. One that does not plays its moves by their recipes."""
 _FLOOR = 15 * BIT
 """No move scores further below the likeliest, so that habits can raise one the base never saw."""
 
 
 @dataclass(frozen=True, eq=False)
 class Predictor:
-    """A small integer network that answers one question."""
+    """A small integer network that scores each move as the next one."""
 
-    question: Question
+    profile: Profile
     bands: Bands
     network: Network
 
@@ -47,42 +46,37 @@ class Base:
     games: tuple[str, ...] = field(repr=False)
     """The fingerprints of the games that it was trained on, in order."""
     decisions: int
-    predictors: Mapping[Topic, Predictor] = field(repr=False)
-    """Of moves and, if its games had inputs, of when and what."""
-    takes: Takes | None = field(default=None, repr=False)
-    """For the intents that a ghost's owner has not shown yet."""
+    predictor: Predictor = field(repr=False)
     policy: Policy | None = field(default=None, repr=False)
     minutes: Mapping[str, int] = field(default_factory=dict, repr=False)
     """How much play of each character its policy learned, where the games name characters."""
+    retired: Mapping[str, Ints] = field(default_factory=dict, repr=False)
+    """An older file's arrays of a play model that is gone. They are only saved again."""
 
     @property
     def play(self) -> PlayModel:
         """The best that it can give a ghost."""
-        return "policy" if self.policy else "intents" if self.takes else "none"
+        return "policy" if self.policy else "none"
 
-    def offers(self, play: PlayModel) -> bool:
-        return bool({"policy": self.policy, "intents": self.takes, "none": True}[play])
+    @property
+    def is_outdated(self) -> bool:
+        """Whether all that it learned of the pad is in a play model that is gone."""
+        return bool(self.retired) and not self.policy
 
     def only_for(self, play: PlayModel) -> "Base":
-        """Without the other play model, which a ghost need not carry."""
-        return replace(
-            self,
-            predictors=self.predictors
-            if play == "intents"
-            else {"moves": self.predictors["moves"]},
-            takes=self.takes if play == "intents" else None,
-            policy=self.policy if play == "policy" else None,
-        )
+        """Without what a ghost need not carry."""
+        if self.is_outdated:
+            return self
+        return replace(self, policy=self.policy if play == "policy" else None, retired={})
 
     def scores(self, situations: Ints) -> Ints:
-        return self.predictors["moves"].scores(situations)
+        return self.predictor.scores(situations)
 
     def same_as(self, other: "Base") -> bool:
         """In all that both have."""
-        pairs = [(p, other.predictors.get(topic)) for topic, p in self.predictors.items()]
         return (self.profile.same_as(other.profile) and self.games == other.games) and all(
             len(a.arrays()) == len(b.arrays()) and all(map(np.array_equal, a.arrays(), b.arrays()))
-            for a, b in (*pairs, (self.policy, other.policy))
+            for a, b in ((self.predictor, other.predictor), (self.policy, other.policy))
             if a and b
         )
 

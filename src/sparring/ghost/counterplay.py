@@ -1,4 +1,4 @@
-"""A ghost that leans toward those of its owner's moves that work against this opponent."""
+"""Countering, in play by recipes: leaning toward the owner's moves that work on this opponent."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -8,7 +8,7 @@ import numpy as np
 
 from sparring.game.frame import Frame
 from sparring.ghost.network.fixed_point import BIT, weights_of
-from sparring.profiles.profile import Plan, Profile
+from sparring.profiles.profile import Profile
 from sparring.support.compiled import Flags, Ints
 
 _HORIZON = 50
@@ -45,10 +45,10 @@ class Ledger:
 
 
 class Counterplay:
-    def __init__(self, counter: float, profile: Profile, plan: Plan) -> None:
+    def __init__(self, counter: float, profile: Profile) -> None:
         self._vitality = profile.vitality_of
         self.ledger, self.percent = Ledger(), round(100 * counter)
-        self._contexts = plan.habits
+        self._contexts = profile.habits
         self.is_on = counter > 0
 
     def reset(self) -> None:

@@ -17,8 +17,7 @@ from sparring.ghost.network.fixed_point import weights_of
 from sparring.ghost.policy.cases import CaseIndex
 from sparring.ghost.policy.model import Policy
 from sparring.ghost.policy.sample import Sample
-from sparring.ghost.v1.takes import Takes
-from sparring.profiles.profile import Profile, Topic
+from sparring.profiles.profile import Profile
 from sparring.support.compiled import Ints
 from sparring.support.errors import SparringError
 from sparring.support.random import Random
@@ -27,6 +26,12 @@ from sparring.support.text import suggestion
 Method: TypeAlias = Literal["habits", "classic"]
 Situation: TypeAlias = Mapping[str, int | None]
 Fingerprint = Annotated[str, Field(pattern=r"^[0-9a-f]{16}$")]
+OUTDATED = (
+    "was learned with an earlier release's play model, so it now plays from its moves alone, which "
+    "is less like its owner. To learn it anew, run `sparring learn` on its games, with no --into "
+    "or --base"
+)
+"""What to say of such a ghost, after its name."""
 
 
 class LearnedGame(Frozen):
@@ -50,17 +55,22 @@ class Ghost:
     """Kept by every ghost, as the baseline that it is measured against."""
     base: Base | None = field(default=None, repr=False)
     """A classic ghost has none, and no habits."""
-    habits: Mapping[Topic, Habits] = field(default_factory=dict, repr=False)
-    """On top of each of the base's predictors."""
-    takes: Takes | None = field(default=None, repr=False)
+    habits: Habits | None = field(default=None, repr=False)
     policy: Policy | None = field(default=None, repr=False)
     """The base's, fine-tuned on `sample` as that stood at the last fitting."""
     sample: Sample | None = field(default=None, repr=False)
     pad_style: Tally = field(default_factory=Tally.empty, repr=False)
+    retired: Mapping[str, Ints] = field(default_factory=dict, repr=False)
+    """An older file's arrays of a play model that is gone. They are only saved again."""
 
     @property
     def play(self) -> PlayModel:
         return self.base.play if self.base else "none"
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether it plays by recipes only because its own play model is gone."""
+        return bool(self.base and self.base.is_outdated)
 
     @cached_property
     def case_index(self) -> CaseIndex:
@@ -107,9 +117,9 @@ class Ghost:
         """Positive whole numbers in proportion to each move's probability, a row per situation."""
         if situations.ndim != 2 or situations.shape[1] != len(self.profile.features):
             raise SparringError("the situations do not have this ghost's features")
-        if self.base is None:
+        if self.habits is None:
             return self.cases.weights(situations)
-        return weights_of(self.habits["moves"].scores(situations))
+        return weights_of(self.habits.scores(situations))
 
     def _row(self, situation: Situation) -> Ints:
         names = [feature.name for feature in self.profile.features]

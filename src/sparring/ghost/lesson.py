@@ -1,12 +1,10 @@
 """Adding games and ghosts together. The result does not depend on their order or grouping."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import get_args
 
 import numpy as np
 
-from sparring.game.decisions import Decisions
 from sparring.game.recording import Recording
 from sparring.ghost.base import Base, PlayModel
 from sparring.ghost.ghost import Ghost, LearnedGame
@@ -18,8 +16,7 @@ from sparring.ghost.policy.frames import empty_sample, sample_of
 from sparring.ghost.policy.model import Setting
 from sparring.ghost.policy.sample import Sample
 from sparring.ghost.policy.training import Progress, fine_tune
-from sparring.ghost.v1.takes import Takes
-from sparring.profiles.profile import Profile, Topic
+from sparring.profiles.profile import Profile
 from sparring.situations.observer import Observer
 from sparring.support.compiled import Flags
 from sparring.support.errors import SparringError
@@ -31,9 +28,8 @@ class Lesson:
 
     games: tuple[LearnedGame, ...]
     cases: Tally
-    habits: Mapping[Topic, tuple[Tally, Tally]]
-    """Observed and expected. A `Habits` would bring its network back from another process."""
-    takes: Takes | None
+    habits: tuple[Tally, ...]
+    """Observed and expected, or neither. `Habits` would bring a network from another process."""
     sample: Sample | None
     pad_style: Tally
 
@@ -45,11 +41,9 @@ def blank_ghost(
     if base is None:
         return Ghost((), character, (), Cases(profile, Tally.empty()))
     base = base.only_for(play or base.play)
-    habits = {topic: Habits.empty(predictor) for topic, predictor in base.predictors.items()}
-    takes = Takes.empty(profile) if base.takes else None
     sample = empty_sample(base.policy) if base.policy else None
     cases = Cases(base.profile, Tally.empty())
-    return Ghost((), character, (), cases, base, habits, takes, base.policy, sample)
+    return Ghost((), character, (), cases, base, Habits.empty(base.predictor), base.policy, sample)
 
 
 def make_lesson(
@@ -69,24 +63,13 @@ def make_lesson(
         frames=len(recording) if wanted is None else int(np.count_nonzero(wanted)),
         decisions=len(decisions),
     )
-    answers: dict[Topic, Decisions] = {"moves": decisions[earlier.decisions if earlier else 0 :]}
+    fresh = decisions[earlier.decisions if earlier else 0 :]
     is_wanted = np.ones(len(recording), bool) if wanted is None else wanted
     is_new = is_wanted & (np.arange(len(recording)) >= (earlier.frames if earlier else 0))
-    takes = None
-    if ghost.takes and (intents := observer.intents(recording, port)):
-        intents = intents.within(is_new)
-        answers |= {"when": intents.when, "what": intents.what}
-        takes = Takes.of(ghost.profile, intents, recording.fingerprint, port)
-    habits = {
-        topic: Habits.of(known.base, answers[topic])
-        for topic, known in ghost.habits.items()
-        if topic in answers
-    }
     return Lesson(
         (game,),
-        count_cases(ghost.profile, answers["moves"]),
-        _counts(habits),
-        takes,
+        count_cases(ghost.profile, fresh),
+        _counts(ghost.habits and Habits.of(ghost.habits.base, fresh)),
         sample_of(observer, ghost.policy.bands, recording, port, is_wanted)
         if ghost.policy
         else None,
@@ -94,41 +77,33 @@ def make_lesson(
     )
 
 
-def _counts(habits: Mapping[Topic, Habits]) -> dict[Topic, tuple[Tally, Tally]]:
-    return {topic: (each.observed, each.expected) for topic, each in habits.items()}
+def _counts(habits: Habits | None) -> tuple[Tally, ...]:
+    return (habits.observed, habits.expected) if habits else ()
 
 
 def teach(ghost: Ghost, lessons: Iterable[Lesson], names: Iterable[str]) -> Ghost:
     """A new ghost, that has had these lessons too. They are cases at once, with no fitting."""
     games = {(game.fingerprint, game.port): game for game in ghost.games}
-    cases, takes = RunningTally(ghost.cases.tally), ghost.takes
-    observed = {topic: RunningTally(habits.observed) for topic, habits in ghost.habits.items()}
-    expected = {topic: RunningTally(habits.expected) for topic, habits in ghost.habits.items()}
+    cases = RunningTally(ghost.cases.tally)
+    habits = [RunningTally(counts) for counts in _counts(ghost.habits)]
     pad_style, samples = RunningTally(ghost.pad_style), [*filter(None, [ghost.sample])]
     most_clips = int(ghost.policy.settings[Setting.MOST_CLIPS]) if ghost.policy else 0
     for lesson in lessons:
         games.update({(game.fingerprint, game.port): game for game in lesson.games})
         cases.add(lesson.cases)
         pad_style.add(lesson.pad_style)
-        for topic in lesson.habits.keys() & observed.keys():
-            observed[topic].add(lesson.habits[topic][0])
-            expected[topic].add(lesson.habits[topic][1])
+        for running, counts in zip(habits, lesson.habits, strict=True):
+            running.add(counts)
         if samples and lesson.sample:
             samples.append(lesson.sample)
             if sum(len(sample.clips) for sample in samples) > 3 * most_clips:
                 samples = [Sample.total(samples, most_clips)]
-        if takes and lesson.takes:
-            takes = Takes.total([takes, lesson.takes])
     return replace(
         ghost,
         player=tuple(sorted({*ghost.player, *names})),
         games=tuple(games[key] for key in sorted(games)),
         cases=Cases(ghost.profile, cases.total()),
-        habits={
-            topic: Habits(habits.base, observed[topic].total(), expected[topic].total())
-            for topic, habits in ghost.habits.items()
-        },
-        takes=takes,
+        habits=ghost.habits and Habits(ghost.habits.base, *(each.total() for each in habits)),
         sample=Sample.total(samples, most_clips) if samples else None,
         pad_style=pad_style.total(),
     )
@@ -158,10 +133,9 @@ def merge_ghosts(ghosts: Sequence[Ghost], labels: Sequence[str]) -> Ghost:
                 other, obstacle = earlier, "they hold the same cases, which would count twice"
         if obstacle:
             raise SparringError(f"{labels[other]} and {labels[index]} cannot be merged: {obstacle}")
-    first, *rest = sorted(ghosts, key=lambda ghost: get_args(PlayModel).index(ghost.play))
+    first, *rest = sorted(ghosts, key=lambda ghost: (not ghost.policy, not ghost.retired))
     lessons = (
-        Lesson(g.games, g.cases.tally, _counts(g.habits), g.takes, g.sample, g.pad_style)
-        for g in rest
+        Lesson(g.games, g.cases.tally, _counts(g.habits), g.sample, g.pad_style) for g in rest
     )
     return teach(first, lessons, (name for ghost in ghosts for name in ghost.player))
 

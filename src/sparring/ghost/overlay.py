@@ -9,7 +9,7 @@ from sparring.ghost.ghost import Ghost
 from sparring.ghost.network.bands import find_rows
 from sparring.ghost.policy.adaptation import OPTIONS
 from sparring.ghost.policy.inference import case_units
-from sparring.profiles.profile import Feature, Plan, Profile
+from sparring.profiles.profile import Feature, Profile
 from sparring.support.compiled import Ints
 from sparring.support.text import in_words
 
@@ -44,10 +44,10 @@ def _label(feature: Feature, value: int) -> str:
     return in_words(feature.labels[value]) if 0 <= value < len(feature.labels) else "-"
 
 
-def situation_panel(profile: Profile, plan: Plan, situation: Ints) -> Panel:
-    """The features that the plan's habits go by."""
+def situation_panel(profile: Profile, situation: Ints) -> Panel:
+    """The features that habits go by."""
     rows = []
-    for index in dict.fromkeys(feature for context in plan.habits for feature in context):
+    for index in profile.habit_features:
         feature = profile.features[index]
         rows.append((in_words(feature.name), _label(feature, int(situation[index]))))
     return Panel("Situation", rows)

@@ -16,16 +16,13 @@ from sparring.profiles.log_layout import layout_of, motion_of
 from sparring.profiles.policy_features import build_policy_spec, policy_fields
 from sparring.profiles.profile import (
     ANY_CHARACTER,
-    DIRECTIONS,
     OTHER_MOVE,
-    PAD_FIELDS,
     PROJECTILE_FIELDS,
     STANCES,
     Attack,
     Character,
     Feature,
     Move,
-    Plan,
     Play,
     PolicySpec,
     Profile,
@@ -35,7 +32,7 @@ from sparring.profiles.profile import (
 )
 from sparring.profiles.recipes import parse_recipe
 from sparring.profiles.schema.common import FeatureTable
-from sparring.profiles.schema.game import MoveTable, PlanTable, PlayTable, ProfileFile
+from sparring.profiles.schema.game import MoveTable, PlayTable, ProfileFile
 from sparring.support.errors import first_problem
 from sparring.support.text import fold_words, suggestion
 
@@ -55,7 +52,6 @@ def build_profile(source: ProfileFile) -> Profile:
     for name, unit in PROJECTILE_FIELDS.items():
         if fields.get(name, unit) != unit:
             raise ProfileError(f"fields.{name}", f"its unit is {unit!r}")
-    game_fields, fields = fields, fields | (PAD_FIELDS if source.play else {})
     moves = _with_other(source.moves)
     move_index = {name: index for index, name in enumerate(moves)}
     compiler = Compiler(
@@ -67,9 +63,9 @@ def build_profile(source: ProfileFile) -> Profile:
     feature_index = {feature.name: index for index, feature in enumerate(features)}
     classic = indexes("learning.classic", learning.classic, feature_index)
     compiled_moves = tuple(_move(name, table, source, move_index) for name, table in moves.items())
-    play = _play(source.play, features, source.resolution) if source.play else None
+    play = _play(source.play, feature_index, source.resolution) if source.play else None
     controller, vitality = _controller(source), _vitality(source)
-    policy = _policy(source, game_fields, compiled_moves, controller) if controller else None
+    policy = _policy(source, fields, compiled_moves, controller) if controller else None
     return Profile(
         name=source.name,
         frame_rate=source.frame_rate,
@@ -86,7 +82,11 @@ def build_profile(source: ProfileFile) -> Profile:
         held_items=tuple(source.held_items),
         program=compiler.program(),
         features=features,
-        **dict(_plan("learning", learning, features)),
+        base=indexes("learning.base", learning.base, feature_index),
+        habits=tuple(_context(names, features, feature_index) for names in learning.habits),
+        habit_prior=learning.habit_prior,
+        overall_prior=round(100 * learning.overall_prior) if learning.overall_prior else None,
+        size=learning.size,
         play=play,
         log=layout_of(source.log, source.play.buttons if source.play else ())
         if source.log
@@ -100,28 +100,20 @@ def build_profile(source: ProfileFile) -> Profile:
     )
 
 
-def _plan(key: str, table: PlanTable, features: Sequence[Feature]) -> Plan:
-    index = {feature.name: number for number, feature in enumerate(features)}
-    habits = tuple(indexes(f"{key}.habits", names, index) for names in table.habits)
-    for feature in (features[number] for context in habits for number in context):
+def _context(
+    names: Sequence[str], features: Sequence[Feature], index: Mapping[str, int]
+) -> tuple[int, ...]:
+    context = indexes("learning.habits", names, index)
+    for feature in (features[number] for number in context):
         if not feature.labels:
             problem = f"{feature.name!r} can take any value; use band(), a comparison or labels"
-            raise ProfileError(f"{key}.habits", problem)
-    base = indexes(f"{key}.base", table.base, index)
-    overall = None if table.overall_prior is None else round(100 * table.overall_prior)
-    return Plan(
-        base=base,
-        habits=habits,
-        habit_prior=table.habit_prior,
-        overall_prior=overall,
-        size=table.size,
-    )
+            raise ProfileError("learning.habits", problem)
+    return context
 
 
-def _play(table: PlayTable, features: Sequence[Feature], resolution: int) -> Play:
-    index = {feature.name: number for number, feature in enumerate(features)}
-    if not (table.active and table.takes and table.when and table.what):
-        raise ProfileError("play", "it needs active, takes, when and what, or else [standard]")
+def _play(table: PlayTable, index: Mapping[str, int], resolution: int) -> Play:
+    if not table.active:
+        raise ProfileError("play", "it needs active, or else [standard]")
     ranges = None
     if table.ranges:
         punching, kicking, jumping = (round(length * resolution) for length in table.ranges)
@@ -132,12 +124,7 @@ def _play(table: PlayTable, features: Sequence[Feature], resolution: int) -> Pla
         ranges=ranges,
         ground=round(table.ground * resolution),
         buttons=tuple(table.buttons),
-        delay=table.delay,
-        short=table.short,
         active=indexes("play.active", [table.active], index)[0],
-        takes=indexes("play.takes", table.takes, index),
-        when=_plan("play.when", table.when, features),
-        what=_plan("play.what", table.what, features),
     )
 
 
@@ -165,7 +152,7 @@ def _written_out(name: str, features: Mapping[str, FeatureTable]) -> str:
         text = inner.join(re.split(rf"(?<![\w.'\"]){earlier}(?![\w.('\"])", text))
         if len(text) > 10_000:
             return "1"
-    return "1" if "pad." in text else text
+    return text
 
 
 def _controller(source: ProfileFile) -> Controller | None:
@@ -284,7 +271,7 @@ def _built_in_names(
             if not name.startswith("pad."):
                 yield f"{who}.{name}", Value(slot, unit)
             elif who == "own":
-                yield name, Value(slot, unit, DIRECTIONS if name == "pad.stick" else ())
+                yield name, Value(slot, unit)
         move = Value(1 + 2 * len(fields) + side * len(SCANNED), "code", tuple(moves))
         yield f"{who}.move", move
         yield f"{who}.decision", Value(move.slot + 1, "code", move.labels)

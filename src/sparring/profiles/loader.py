@@ -16,6 +16,7 @@ from sparring.profiles.report_compiler import build_report_spec
 from sparring.profiles.report_spec import ReportSpec
 from sparring.profiles.schema.game import FORMAT, ProfileFile
 from sparring.profiles.standard import completed
+from sparring.profiles.upgrade import upgraded
 from sparring.support.errors import FileError, SparringError, first_problem
 from sparring.support.files import MEGABYTE, AnyPath, read_bytes
 from sparring.support.text import decode, fold
@@ -102,7 +103,7 @@ def _parse(content: bytes, file: AnyPath, build: Callable[[ProfileFile], Part]) 
     text = decode(content)
     _check_keys(text, file)
     try:
-        document = tomllib.loads(text)
+        document = upgraded(tomllib.loads(text))
     except (ValueError, RecursionError) as error:
         raise FileError(file, "not valid TOML", str(error)) from error
     version = document.get("format", FORMAT)

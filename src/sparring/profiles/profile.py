@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Container, Iterable, Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from typing import Annotated, Any, Literal, Self, get_args
@@ -37,8 +36,6 @@ Role = Literal[
 ROLES: tuple[Role, ...] = get_args(Role)
 RANGES = ("punching", "kicking", "jumping")
 Size = Literal["large", "small", "tiny"]
-Topic = Literal["moves", "when", "what"]
-"""Which move comes next; whether an intent starts on the next frame; and if so, which."""
 STANCES: tuple[Stance, ...] = get_args(Stance)
 PROJECTILE_FIELDS: dict[str, Unit] = {
     "projectiles": "count",
@@ -46,14 +43,6 @@ PROJECTILE_FIELDS: dict[str, Unit] = {
     "projectile_y": "amount",
 }
 """Fields made from a recording's projectiles: a fighter's count, and the one nearest the foe."""
-PAD_FIELDS: dict[str, Unit] = {"pad.stick": "code", "pad.press": "code"}
-"""A player's own hands, which only the learners of play may read. They are the last fields."""
-DIRECTIONS = (
-    "down_back", "down", "down_forward", "back", "neutral", "forward", "up_back", "up", "up_forward"
-)  # fmt: skip
-"""In the order of the number pad, from 1."""
-HOLDS = tuple(f"hold {direction}" for direction in DIRECTIONS)
-FUMBLE = "press in vain"
 
 
 class Attack(Frozen):
@@ -110,56 +99,16 @@ class Feature(Frozen):
     """Words for the values 0, 1, 2 and so on, if it can take no others."""
 
 
-class Plan(Frozen):
-    """What one learner reads. `base` and `habits` hold indexes into the profile's features."""
-
-    base: tuple[int, ...] = Field(min_length=1, max_length=MAX_FEATURES)
-    habits: tuple[tuple[int, ...], ...] = Field(min_length=1, max_length=16)
-    habit_prior: int = Field(ge=1, le=1000)
-    """How many uses of a move it takes for a habit to weigh as much as the base."""
-    overall_prior: int | None = Field(default=None, ge=1, le=100_000)
-    """The same in hundredths, for the context with no features, if it differs."""
-    size: Size = "large"
-    """Of a base's network."""
-
-
-@dataclass(frozen=True, eq=False)
-class Question:
-    """What a base and habits answer: which of some labels follows a situation?"""
-
-    plan: Plan
-    choices: tuple[str, ...]
-    features: tuple[Feature, ...]
-
-    @cached_property
-    def habit_features(self) -> tuple[int, ...]:
-        """Each feature that any habit's context uses, once."""
-        return tuple(dict.fromkeys(f for context in self.plan.habits for f in context))
-
-    @property
-    def cell_count(self) -> int:
-        """In how many ways the habits' features can combine. Each may also be missing."""
-        return math.prod(len(self.features[f].labels) + 1 for f in self.habit_features)
-
-
 class Play(Frozen):
-    """How the game is played with a pad, and how a ghost learns to."""
+    """How the game is played with a pad."""
 
     buttons: tuple[Name, ...] = Field(min_length=1, max_length=MAX_BUTTONS)
-    delay: int = Field(ge=0, le=60)
-    """How many frames late a ghost sees its opponent."""
-    short: int = Field(ge=0, le=12)
-    """A stick held this many frames or fewer is on its way to somewhere else."""
     active: int
     """The feature that is not 0 while the pad counts."""
-    takes: tuple[int, ...] = Field(min_length=1, max_length=8)
-    """The features by which a take is matched to a situation, the weightiest first."""
     ranges: tuple[Int32, Int32, Int32] | None = None
     """How far apart the fighters can be for each of RANGES."""
     ground: Int32 = 0
     """The y of a fighter who stands."""
-    when: Plan
-    what: Plan
 
 
 POLICY_CONTROLS = ("active", "side", "trust_cases", "sharpness", "impatience")
@@ -239,11 +188,8 @@ class Numbering(Frozen):
     choices: tuple[Name, ...] = Field(min_length=1, max_length=MAX_MOVES)
 
 
-class Profile(Plan):
-    """A checked and compiled game profile. It is written as TOML: see docs/profiles.md.
-
-    As a `Plan`, it is that of the learner of moves.
-    """
+class Profile(Frozen):
+    """A checked and compiled game profile. It is written as TOML: see docs/profiles.md."""
 
     name: Name
     frame_rate: int = Field(ge=1, le=1000)
@@ -262,6 +208,16 @@ class Profile(Plan):
     """Kinds of item that a source lists among the projectiles, though they are none."""
     program: Program
     features: tuple[Feature, ...] = Field(max_length=MAX_FEATURES)
+    base: tuple[int, ...] = Field(min_length=1, max_length=MAX_FEATURES)
+    """The features that a base reads."""
+    habits: tuple[tuple[int, ...], ...] = Field(min_length=1, max_length=16)
+    """The features of each context."""
+    habit_prior: int = Field(ge=1, le=1000)
+    """How many uses of a move it takes for a habit to weigh as much as the base."""
+    overall_prior: int | None = Field(default=None, ge=1, le=100_000)
+    """The same in hundredths, for the context with no features, if it differs."""
+    size: Size = "large"
+    """Of a base's network."""
     classic: tuple[tuple[int, Annotated[int, Field(ge=1, le=32)]], ...] = Field(min_length=1)
     """Feature and width in bits, from the lowest bit of the classic situation up."""
     play: Play | None = None
@@ -293,33 +249,25 @@ class Profile(Plan):
     def vitality_of(self, fighter: Mapping[str, Any]) -> int:
         return vitality_among(fighter, self.vitality).of(fighter)
 
-    @property
-    def game_fields(self) -> tuple[tuple[str, Unit], ...]:
-        """Those that the game supplies."""
-        return tuple(field for field in self.fields if field[0] not in PAD_FIELDS)
-
     @cached_property
     def choices(self) -> tuple[str, ...]:
         """The names of the chosen moves. Labels and probabilities are in this order."""
         return tuple(move.name for move in self.moves if move.kind == "chosen")
 
     @cached_property
-    def intents(self) -> tuple[str, ...]:
-        """What a player can set out to do: hold the stick, fumble a press, or make a move."""
-        return (*HOLDS, FUMBLE, *(move.name for move in self.moves if move.is_commanded))
-
-    @cached_property
     def available(self) -> frozenset[str]:
         """The moves that have states. After a patch, some that a ghost knows may have none."""
         return frozenset(self.moves[row[3]].name for row in self.states)
 
+    @cached_property
+    def habit_features(self) -> tuple[int, ...]:
+        """Each feature that any habit's context uses, once."""
+        return tuple(dict.fromkeys(f for context in self.habits for f in context))
+
     @property
-    def questions(self) -> dict[Topic, Question]:
-        found: dict[Topic, Question] = {"moves": Question(self, self.choices, self.features)}
-        if self.play:
-            found["when"] = Question(self.play.when, ("wait", "start"), self.features)
-            found["what"] = Question(self.play.what, self.intents, self.features)
-        return found
+    def cell_count(self) -> int:
+        """In how many ways the habits' features can combine. Each may also be missing."""
+        return math.prod(len(self.features[f].labels) + 1 for f in self.habit_features)
 
     @model_validator(mode="after")
     def _holds_together(self) -> Self:
@@ -334,28 +282,22 @@ class Profile(Plan):
         _check_indexes("move", (row[3] for row in self.states), len(self.moves))
         _check_indexes("move", (m for move in self.moves for m in move.becomes), len(self.moves))
         _check_indexes("register", (f.slot for f in self.features), self.program.register_count)
-        used = [feature for feature, _ in self.classic]
-        used += (self.play.active, *self.play.takes) if self.play else ()
-        for question in self.questions.values():
-            used += (*question.plan.base, *question.habit_features)
+        used = [*self.base, *self.habit_features, *(feature for feature, _ in self.classic)]
+        used += [self.play.active] if self.play else []
         _check_indexes("feature", used, len(self.features))
-        if bool(self.play) != (self.fields[-2:] == tuple(PAD_FIELDS.items())):
-            raise ValueError("the pad's fields go with play")
         if self.policy:
             self._check_policy(self.policy)
         if any((a[0], a[2]) >= (b[0], b[1]) for a, b in pairwise(self.states)):
             raise ValueError("states overlap or are out of order")
         if sum(bits for _, bits in self.classic) > 32:
             raise ValueError("the classic situation takes more than 32 bits")
-        if any(
-            question.cell_count * MAX_MOVES * 2 >= 2**63 for question in self.questions.values()
-        ):
+        if self.cell_count * MAX_MOVES * 2 >= 2**63:
             raise ValueError("the habits' features have too many combinations")
         return self
 
     def _check_policy(self, policy: PolicySpec) -> None:
         heads = heads_of(self.controller) if self.controller else ()
-        if not heads or policy.fields[: -len(heads)] != self.game_fields:
+        if not heads or policy.fields[: -len(heads)] != self.fields:
             raise ValueError("the policy does not fit the fields and the controller")
         _check_indexes("feature", (mask.feature for mask in policy.masks), len(policy.features))
         _check_indexes("head", (mask.head for mask in policy.masks), len(heads))

@@ -30,13 +30,6 @@ _OF_MOVES = {
     "enemy_move_age": "age(enemy_move)",
     "enemy_last_move": "before(enemy_move, enemy_move)",
 }
-_OF_HANDS = {
-    "stick": "pad.stick",
-    "stick_age": "age(stick)",
-    "last_stick": "before(stick, stick)",
-    "last_press": "max(pad.press, before(pad.press, pad.press))",
-    "press_age": "age(pad.press)",
-}
 _CORNER = 0.8
 
 
@@ -81,22 +74,8 @@ def completed(source: ProfileFile, document: Mapping[str, Any]) -> dict[str, Any
     if "distance_band" in bands:
         whole["report"] = {"distance": "distance_band"}
     if source.play:
-        whole["features"] = base | bands | _OF_HANDS | {
-            "stick_time": "band(stick_age, 5, 8, 12, 17, 23, 30, 42)",
-            "playing": "own.fighting" if "fighting" in fields else "1",
-        }  # fmt: skip
-        seen = {"size": "small", "base": [*base, *_OF_HANDS]}
-        whole["play"] = {
-            "active": "playing",
-            "takes": ["stick", "move"],
-            "when": seen | {"habits": [[], ["move"], ["stick", "stick_time"]]},
-            "what": seen
-            | {
-                "habits": [[], ["move"], *ranged, ["stick"], []],
-                "habit_prior": 2,
-                "overall_prior": 0.25,
-            },
-        }
+        whole["features"]["playing"] = "own.fighting" if "fighting" in fields else "1"
+        whole["play"] = {"active": "playing"}
     return {
         **document,
         **{key: _laid_over(table, document.get(key, {})) for key, table in whole.items()},

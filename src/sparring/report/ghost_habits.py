@@ -15,18 +15,17 @@ from sparring.report.option_facts import Facts
 
 def ghost_habits(spec: ReportSpec, ghost: Ghost) -> list[Facts]:
     """A ghost keeps no games apart, so its decisions are taken to cluster as they usually do."""
-    if not ghost.base:
+    habits, profile = ghost.habits, ghost.profile
+    if not habits:
         return []
-    habits = ghost.habits["moves"]
-    question = habits.base.question
     words, used, expected = [], [], []
-    for context in [(), *[c for c in question.plan.habits if len(c) == 1][:1]]:
+    for context in [(), *[c for c in profile.habits if len(c) == 1][:1]]:
         keys, groups = np.unique(
-            context_keys(question, context, habits.expected.keys), return_inverse=True
+            context_keys(profile, context, habits.expected.keys), return_inverse=True
         )
         used.append(habits.observed_by_group(groups, len(keys)))
         expected.append(sum_by_group(habits.expected.counts, groups, len(keys)) / USE)
-        feature = question.features[context[0]] if context else None
+        feature = profile.features[context[0]] if context else None
         words += [_situation(spec, feature, key) if feature else "" for key in keys.tolist()]
     uses = np.concatenate(used).astype(float)
     squares = uses**2 / np.maximum(uses.sum(1, keepdims=True), 1)

@@ -52,7 +52,7 @@ class Rival:
         self.profile, self._senses = profile, Senses(profile)
         text = read_tactics(REPERTOIRE) if knowledge.tactics is None else knowledge.tactics
         self.models = Models(self._senses, parse_tactics(text, source, self._senses.moves))
-        self._watcher = Watcher(profile, at_pad=False)
+        self._watcher = Watcher(profile)
         self._footing = Footing.of(profile)
         self._state: State | None = None
         self.reset(0)

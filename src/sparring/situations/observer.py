@@ -1,18 +1,16 @@
-"""The way in: a recording and a port to decisions and intents."""
+"""The way in: a recording and a port to decisions and situations."""
 
 from collections.abc import Callable
 from functools import cached_property, partial
 
 import numpy as np
 
-from sparring.game.agent import FIRST_BUTTON
 from sparring.game.decisions import Decisions
 from sparring.game.program import MISSING
 from sparring.game.recording import Fighter, Recording
 from sparring.profiles.profile import Profile
 from sparring.situations.features import FeatureTables, feature_tables, situations_at
-from sparring.situations.intents import Intents, find_intents
-from sparring.situations.registers import delayed, facings, fighter_view, player_view, state_view
+from sparring.situations.registers import delayed, fighter_view, state_view
 from sparring.situations.scanner import find_decisions, move_tables, moves_by_row
 from sparring.support.compiled import Ints
 
@@ -52,13 +50,9 @@ class Observer:
     def moves_of(self, states: Ints, characters: Ints) -> Ints:
         return moves_by_row(self._moves, states, characters)
 
-    def situations(self, recording: Recording, port: int, at_pad: bool = False) -> Ints:
-        """The situation on every row: as it was, or as the one at the pad saw it."""
-
-        def view_of(enemy: Fighter | None) -> Ints:
-            view = fighter_view(self.profile, recording, port, enemy)
-            return player_view(view, self.profile, self._pads(recording, port)) if at_pad else view
-
+    def situations(self, recording: Recording, port: int) -> Ints:
+        """The situation on every row."""
+        view_of = partial(fighter_view, self.profile, recording, port)
         rows = np.arange(len(recording), dtype=np.int32)
         return self._situations(self._features, recording, port, view_of, rows)
 
@@ -98,21 +92,3 @@ class Observer:
         return np.asarray(
             np.array(found)[recording.nearest_enemy(port)[rows], np.arange(len(rows))]
         )
-
-    def intents(self, recording: Recording, port: int) -> Intents | None:
-        """None if the profile does not say how the game is played, or the pad is not recorded."""
-        if self.profile.play is None or "pad" not in recording.fighter(port).inputs:
-            return None
-        return find_intents(
-            self.profile,
-            self.situations(recording, port, at_pad=True),
-            self._pads(recording, port),
-            recording.fighter(port).present,
-            facings(fighter_view(self.profile, recording, port), self.profile),
-            self.moves(recording, port),
-        )
-
-    def _pads(self, recording: Recording, port: int) -> Ints:
-        assert self.profile.play is not None
-        known = (FIRST_BUTTON << len(self.profile.play.buttons)) - 1
-        return np.asarray(recording.fighter(port).inputs["pad"] & known, np.int32)

@@ -1,7 +1,6 @@
 """A recording as one fighter sees it: the stage, their own fields and their opponent's.
 
-Controller inputs are not among them, so no situation can give the move away. The view of a
-player at the pad adds their own hands, and shows the opponent late.
+Controller inputs are not among them, so no situation can give the move away.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -11,14 +10,10 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.game.agent import BACK, DOWN, FIRST_BUTTON, FORWARD, UP, turned
 from sparring.game.program import LARGEST, MISSING
 from sparring.game.recording import Columns, Fighter, Recording
 from sparring.profiles.profile import Profile, Unit
 from sparring.support.compiled import Flags, Ints, compiled, inlined
-
-relative = inlined(turned)
-
 
 Fields: TypeAlias = Sequence[tuple[str, Unit]]
 TEAMMATE = "teammate_"
@@ -70,43 +65,6 @@ def state_view(profile: Profile, recording: Recording, port: int) -> Ints:
     own, view = recording.fighter(port), np.full((2, len(recording)), MISSING, np.int32)
     _fill(view, profile.fields, profile.resolution, own.columns, own.present)
     return view
-
-
-def player_view(view: Ints, profile: Profile, pads: Ints) -> Ints:
-    """A fighter's view as the one who holds these pads has it."""
-    assert profile.play is not None
-    field_count, late = len(profile.fields), delayed(view, profile.play.delay)
-    _fill_pads(late[field_count - 1], late[field_count], pads, facings(view, profile))
-    return late
-
-
-def facing_register(profile: Profile) -> int | None:
-    names = [name for name, _ in profile.fields]
-    return 1 + names.index("facing") if "facing" in names else None
-
-
-def facings(view: Ints, profile: Profile) -> Ints:
-    """In a game with no facing, inputs are as for a fighter who faces right."""
-    register = facing_register(profile)
-    return np.ones(view.shape[1], np.int32) if register is None else view[register]
-
-
-@inlined
-def pad_fields(pad: int, earlier_pad: int, facing: int) -> tuple[int, int]:
-    """The index of the stick's direction, and the buttons that have just gone down."""
-    return direction_of(relative(pad, facing)), (pad & ~earlier_pad) // FIRST_BUTTON
-
-
-@inlined
-def direction_of(bits: int) -> int:
-    across = int(bits & FORWARD != 0) - int(bits & BACK != 0)
-    return 4 + across + 3 * (int(bits & UP != 0) - int(bits & DOWN != 0))
-
-
-@compiled
-def _fill_pads(sticks: Ints, presses: Ints, pads: Ints, facing: Ints) -> None:
-    for row in range(len(pads)):
-        sticks[row], presses[row] = pad_fields(pads[row], pads[row - 1] if row else 0, facing[row])
 
 
 def _fill(registers: Ints, fields: Fields, resolution: int, columns: Columns, where: Flags) -> None:

@@ -21,17 +21,11 @@ from sparring.situations.features import (
     feature_tables,
     new_memory,
 )
-from sparring.situations.registers import (
-    TEAMMATE,
-    facing_register,
-    pad_fields,
-    projectile_fields,
-    scaled,
-)
+from sparring.situations.registers import TEAMMATE, projectile_fields, scaled
 from sparring.situations.scanner import MoveTables, move_tables
 from sparring.support.compiled import Floats, Ints, bound, compiled
 
-_NEWEST, _LAST_PAD, LAG = range(3)
+_NEWEST, LAG = range(2)
 """The counters. LAG is how late the opponent is seen."""
 Snapshot: TypeAlias = Any
 
@@ -42,9 +36,6 @@ class Watch(NamedTuple):
     features: FeatureTables
     moves: MoveTables
     factors: Ints
-    facing: int
-    """Its register, or 0."""
-    at_pad: bool
     fields: Floats
     """The frame to take: the player's fields, the opponent's, and the stage."""
     memory: Memory
@@ -57,28 +48,23 @@ class Watch(NamedTuple):
 class Watcher:
     """It sees as a profile's learner of moves does, unless told otherwise.
 
-    `at_pad` gives the view of a first-release player: the opponent late, and their own hands.
     `policy` gives a policy's, whose caller fills in the fields of the pad, and may raise
     LAG by up to `spare_lag`.
     """
 
     def __init__(
-        self,
-        profile: Profile,
-        at_pad: bool = False,
-        policy: PolicySpec | None = None,
-        spare_lag: int = 0,
+        self, profile: Profile, policy: PolicySpec | None = None, spare_lag: int = 0
     ) -> None:
         self._profile, source = profile, policy or profile
-        self._names = [name for name, _ in profile.game_fields]
+        self._names = [name for name, _ in profile.fields]
         self._has_teammate = any(name.startswith(TEAMMATE) for name in self._names)
         self._stages = {name: index for index, name in enumerate(profile.stages)}
         features, moves = feature_tables(source), move_tables(profile)
-        delay = policy.delay if policy else profile.play.delay if at_pad and profile.play else 0
+        delay = policy.delay if policy else 0
         parts = [
             *new_memory(features, moves),
             np.full((delay + spare_lag + 1, len(source.fields)), MISSING, np.int32),
-            np.array([0, 0, delay], np.int32),
+            np.array([0, delay], np.int32),
             np.full(len(source.features), MISSING, np.int32),
         ]
         # All that changes is in one buffer, so that a snapshot is one copy.
@@ -95,11 +81,17 @@ class Watcher:
         self._pack = partial(Struct(f"{len(self._names)}d").pack_into, fields.data)
         self._opposite = len(factors) * fields.itemsize
         self.watch = Watch(
-            features, moves, np.array(factors), facing_register(profile) or 0, at_pad,
-            fields, Memory(*memory), late, counters, self.situation,
-        )  # fmt: skip
+            features,
+            moves,
+            np.array(factors),
+            fields,
+            Memory(*memory),
+            late,
+            counters,
+            self.situation,
+        )
         # A policy's own kernel sees for it, so it needs this one only with several enemies.
-        self._see = partial(see, self.watch) if policy else bound(see, self.watch, numbers=1)
+        self._see = partial(see, self.watch) if policy else bound(see, self.watch)
         self.reset()
 
     def reset(self) -> None:
@@ -114,14 +106,14 @@ class Watcher:
     def restore(self, snapshot: Snapshot) -> None:
         self._state[:], self._enemy, self._others = snapshot
 
-    def show(self, frame: Frame, pad: int = 0) -> None:
+    def show(self, frame: Frame) -> None:
         """Put a frame where `see` will take it from."""
         enemy = frame.opponent_port
         if enemy != self._enemy or self._others or len(frame.fighters) > 2:
-            self._turn_to(enemy, frame, pad)
+            self._turn_to(enemy, frame)
         self._put(frame, self._enemy)
 
-    def _turn_to(self, nearest: int | None, frame: Frame, pad: int) -> None:
+    def _turn_to(self, nearest: int | None, frame: Frame) -> None:
         """Show the frame to every other enemy's history, and make the nearest one's current."""
         unmet = self._state.copy()  # a newcomer takes over the fighter's own history
         histories = {**dict.fromkeys(frame.enemies, unmet), **self._others}
@@ -132,7 +124,7 @@ class Watcher:
         for port, history in histories.items():
             self._state[:] = history
             self._put(frame, port)
-            self._see(pad)
+            self._see()
             self._others[port] = self._state.copy()
         self._state[:] = current
 
@@ -153,10 +145,10 @@ class Watcher:
             except (KeyError, StructError):
                 self._pack(offset, *(as_number(side.get(name)) for name in self._names))
 
-    def see(self, frame: Frame, pad: int = 0) -> Ints:
-        """The situation, given the input that led to this frame. The next call overwrites it."""
-        self.show(frame, pad)
-        self._see(pad)
+    def see(self, frame: Frame) -> Ints:
+        """The situation. The next call overwrites it."""
+        self.show(frame)
+        self._see()
         return self.situation
 
 
@@ -165,7 +157,7 @@ def facing_of(frame: Frame) -> int:
 
 
 @compiled
-def see(watch: Watch, pad: int) -> None:
+def see(watch: Watch) -> None:
     registers, count, counters = watch.memory.registers, len(watch.factors), watch.counters
     newest = counters[_NEWEST] = (counters[_NEWEST] + 1) % len(watch.late)
     oldest = (newest + len(watch.late) - counters[LAG]) % len(watch.late)
@@ -174,9 +166,5 @@ def see(watch: Watch, pad: int) -> None:
         registers[1 + field] = scaled(watch.fields[field], watch.factors[field])
         watch.late[newest, field] = scaled(watch.fields[count + field], watch.factors[field])
         registers[1 + count + field] = watch.late[oldest, field]
-    if watch.at_pad:
-        facing = registers[watch.facing] if watch.facing else 1
-        registers[count - 1], registers[count] = pad_fields(pad, counters[_LAST_PAD], facing)
-        counters[_LAST_PAD] = pad
     advance(watch.features, watch.moves, watch.memory, 1 + 2 * count)
     describe(watch.features, watch.memory, watch.situation)

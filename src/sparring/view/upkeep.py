@@ -30,7 +30,7 @@ class Upkeep:
         if not path.exists():
             return ""
         ghost = load_ghost(path)
-        if ghost.play == "intents":
+        if ghost.is_outdated:
             return self._relearn(ghost, path)
         if ghost.policy and self._home.progress().of(path).fitted_minutes != ghost.minutes:
             self._fit(ghost, path)
@@ -53,7 +53,7 @@ class Upkeep:
         self._note_fit(path, ghost)
 
     def _relearn(self, old: Ghost, path: Path) -> str:
-        """A ghost of the first release becomes one of today's, if most of its matches are kept."""
+        """A ghost of a retired play model is learned anew, if most of its matches are kept."""
         name, home = f"{some_of(old.player, 2)}'s ghost", self._home
         new = self._taught(new_ghost(old.character or ""), old)
         if 2 * new.minutes < old.minutes or not new.games:
@@ -63,7 +63,7 @@ class Upkeep:
             return f"{name} stays on the old model, as most of its matches are gone." * is_news
         new = fitted(new, self.check_open)
         with home.locked(path):
-            if not path.exists() or (old := load_ghost(path)).play != "intents":
+            if not path.exists() or not (old := load_ghost(path)).is_outdated:
                 return ""
             with replacing(backup := home.backup_name(path)) as file:
                 file.write(read_bytes(path, path.stat().st_size))

@@ -13,7 +13,7 @@ from sparring.game.controller import Controller
 from sparring.game.input import Input
 from sparring.game.layout import number_of
 from sparring.game.program import LARGEST
-from sparring.profiles.profile import ANY_CHARACTER, PAD_FIELDS, Profile
+from sparring.profiles.profile import ANY_CHARACTER, Profile
 from sparring.support.errors import SparringError
 from sparring.support.text import fold_words
 
@@ -58,7 +58,7 @@ class Columns:
 
     def __init__(self, profile: Profile, pad: Controller) -> None:
         self._profile, self._pad = profile, pad
-        self._known = {name for name, _ in profile.fields} - PAD_FIELDS.keys()
+        self._known = {name for name, _ in profile.fields}
         self._known.update(_BUILT_IN_COLUMNS.get(profile.name, ()), ["fighting"])
         if profile.log:
             self._known.update(name for name, _ in profile.log.columns)

@@ -28,16 +28,6 @@ static view view_of(const sparring_ghost *ghost, sparring_state *state, int prog
     return seen;
 }
 
-static int32_t turned(int32_t bits, int32_t facing) {
-    return facing >= 0 ? bits
-                       : (bits & ~3) | (bits & SPARRING_LEFT) << 1 | (bits & SPARRING_RIGHT) >> 1;
-}
-
-static int32_t direction_of(int32_t bits) {
-    return 4 + !!(bits & SPARRING_RIGHT) - !!(bits & SPARRING_LEFT) +
-           3 * (!!(bits & SPARRING_UP) - !!(bits & SPARRING_DOWN));
-}
-
 /* A character's own states come before those common to all. */
 static int32_t find_move(const sparring_ghost *ghost, int32_t character, int32_t shown) {
     const int32_t *rows = I32(STATES), count = COUNT(STATES) / 4;
@@ -164,24 +154,15 @@ static int32_t take_frame(const sparring_ghost *ghost, sparring_state *state, co
     return span;
 }
 
-/* With a pad, it sees as a first-release ghost does: the opponent late, and its own hands. */
-static int32_t see(const sparring_ghost *ghost, sparring_state *state, const sparring_frame *frame,
-                   const int32_t *pad) {
+static int32_t see(const sparring_ghost *ghost, sparring_state *state,
+                   const sparring_frame *frame) {
     const view seen = view_of(ghost, state, STEPS, SETTING(FIELDS));
-    const int lag = pad ? SETTING(DELAY) : 0;
-    if (pad) {
-        const int32_t facing =
-            within(SETTING(FACING), 1, GIVEN_FIELDS) ? frame->own[SETTING(FACING) - 1] : 1;
-        seen.own[GIVEN_FIELDS] = direction_of(turned(*pad, facing));
-        seen.own[GIVEN_FIELDS + 1] = (*pad & ~state->last_pad) / FIRST_BUTTON;
-        state->last_pad = *pad;
-    }
-    return take_frame(ghost, state, &seen, frame, lag + 1, lag);
+    return take_frame(ghost, state, &seen, frame, 1, 0);
 }
 
 size_t sparring_state_size(void) { return sizeof(sparring_state); }
 
 void sparring_watch(const sparring_ghost *ghost, sparring_state *state,
                     const sparring_frame *frame) {
-    see(ghost, state, frame, NULL);
+    see(ghost, state, frame);
 }

@@ -1,4 +1,4 @@
-/* ---- Base and habits: from a situation to a weight for each label ---- */
+/* ---- Base and habits: from a situation to a weight for each move ---- */
 
 enum { MAX_ACTIVATION = (1 << 14) - 1, SCORE_FLOOR = 15 * BIT };
 
@@ -50,19 +50,19 @@ static int32_t band_row(const sparring_ghost *ghost, int bands, int input,
 }
 
 /* `scores` needs room for MAX_WIDTH, as each layer's outputs pass through it. */
-static void base_scores(const sparring_ghost *ghost, int topic, const int32_t *situation,
+static void base_scores(const sparring_ghost *ghost, const int32_t *situation,
                         int32_t *scores) {
-    const int32_t *widths = I32(BASE(WIDTHS)), *bias = I32(BASE(BIASES)),
-                  *scale = I32(BASE(SCALES));
-    const int8_t *weights = I8(BASE(WEIGHTS)), *rows[MAX_WIDTH + 1];
+    const int32_t *widths = I32(WIDTHS), *bias = I32(BIASES),
+                  *scale = I32(SCALES);
+    const int8_t *weights = I8(WEIGHTS), *rows[MAX_WIDTH + 1];
     int32_t values[MAX_WIDTH + 1], top = -MAX_ACTIVATION;
     int count = 0, width = 0;
-    for (; count < COUNT(BASE(BANDS_FEATURES)); count++) {
+    for (; count < COUNT(BANDS_FEATURES); count++) {
         rows[count] = weights + (size_t)widths[1] *
-                                    (size_t)band_row(ghost, BASE(BANDS_FEATURES), count, situation);
+                                    (size_t)band_row(ghost, BANDS_FEATURES, count, situation);
         values[count] = 1;
     }
-    for (int layer = 1; layer < COUNT(BASE(WIDTHS)); layer++, bias += width, scale += width) {
+    for (int layer = 1; layer < COUNT(WIDTHS); layer++, bias += width, scale += width) {
         width = widths[layer];
         if (layer > 1) count = 0;
         for (int input = 0; layer > 1 && input < widths[layer - 1]; input++) { /* most are off */
@@ -94,36 +94,36 @@ static int64_t weigh(const sparring_ghost *ghost, const int32_t *scores, int lab
 }
 
 /* 0 for a feature that is missing or has no label, and else its value plus 1. */
-static int32_t habit_digit(const sparring_ghost *ghost, int topic, const int32_t *situation,
+static int32_t habit_digit(const sparring_ghost *ghost, const int32_t *situation,
                            int digit) {
-    const int32_t *feature = I32(BASE(HABIT_FEATURES)) + 2 * digit, value = situation[feature[0]];
+    const int32_t *feature = I32(HABIT_FEATURES) + 2 * digit, value = situation[feature[0]];
     return value >= 0 && value < feature[1] ? value + 1 : 0;
 }
 
-static int64_t context_key(const sparring_ghost *ghost, int topic, int context,
+static int64_t context_key(const sparring_ghost *ghost, int context,
                            const int32_t *digits) {
-    const int count = COUNT(BASE(HABIT_FEATURES)) / 2;
+    const int count = COUNT(HABIT_FEATURES) / 2;
     int64_t key = 0;
     for (int digit = 0; digit < count; digit++)
-        key += digits[digit] * I64(BASE(STRIDES))[context * count + digit];
+        key += digits[digit] * I64(STRIDES)[context * count + digit];
     return key;
 }
 
-static void habit_weights(const sparring_ghost *ghost, int topic, const int32_t *situation,
+static void habit_weights(const sparring_ghost *ghost, const int32_t *situation,
                           int64_t *weights) {
-    const int32_t labels = label_count(ghost, topic), *starts = I32(HABIT(FACTORS_STARTS));
-    const int64_t *keys = I64(HABIT(FACTORS_KEYS));
+    const int32_t labels = SETTING(CHOICES), *starts = I32(FACTORS_STARTS);
+    const int64_t *keys = I64(FACTORS_KEYS);
     int32_t scores[MAX_WIDTH], digits[53];
-    base_scores(ghost, topic, situation, scores);
-    for (int digit = 0; digit < COUNT(BASE(HABIT_FEATURES)) / 2; digit++)
-        digits[digit] = habit_digit(ghost, topic, situation, digit);
-    for (int context = 0; context < COUNT(BASE(PRIORS)); context++) {
-        int64_t key = context_key(ghost, topic, context, digits);
+    base_scores(ghost, situation, scores);
+    for (int digit = 0; digit < COUNT(HABIT_FEATURES) / 2; digit++)
+        digits[digit] = habit_digit(ghost, situation, digit);
+    for (int context = 0; context < COUNT(PRIORS); context++) {
+        int64_t key = context_key(ghost, context, digits);
         int32_t place = starts[context] +
                         rank_of(keys + starts[context], starts[context + 1] - starts[context], key);
         if (place < starts[context + 1] && keys[place] == key)
             for (int label = 0; label < labels; label++)
-                scores[label] += I32(HABIT(FACTORS_SCORES))[place * labels + label];
+                scores[label] += I32(FACTORS_SCORES)[place * labels + label];
     }
     weigh(ghost, scores, labels, weights);
 }
@@ -149,8 +149,8 @@ static int32_t find_case(const sparring_ghost *ghost, int64_t id, int32_t *count
 
 static int choice_weights(const sparring_ghost *ghost, const sparring_state *state,
                           int64_t *weights) {
-    if (SETTING(TOPIC_COUNT)) {
-        habit_weights(ghost, TOPIC_MOVES, SITUATION, weights);
+    if (SETTING(HAS_BASE)) {
+        habit_weights(ghost, SITUATION, weights);
     } else {
         int32_t count, first = find_case(ghost, situation_id(ghost, SITUATION), &count);
         memset(weights, 0, (size_t)SETTING(CHOICES) * sizeof *weights);

@@ -148,7 +148,7 @@ static int read_directory(sparring_ghost *ghost, const uint32_t *words, size_t s
 }
 
 static int fits_state(const sparring_ghost *ghost) {
-    REQUIRE(memory_words(ghost, STEPS, SETTING(FIELDS), SETTING(DELAY) + 1) <=
+    REQUIRE(memory_words(ghost, STEPS, SETTING(FIELDS), 1) <=
             SPARRING_STATE_WORDS);
     return !HEAD_COUNT || memory_words(ghost, POLICY_STEPS, GIVEN_FIELDS + HEAD_COUNT,
                                        FACT(DELAY) + SLOWEST + 1) <= SPARRING_STATE_WORDS;
@@ -171,8 +171,7 @@ int sparring_open(sparring_ghost *ghost, const void *bytes, size_t size) {
     for (int32_t at = 2; at < COUNT(GAMES); at += 4) frames += I64(GAMES)[at];
     decisions = total_of(ghost, CASES_COUNTS);
     ghost->game = (uint32_t)SETTING(GAME_ID);
-    ghost->pace = SETTING(TOPIC_COUNT) ? (int32_t)least(frames / most(decisions, 1), 600) + 1 : 0;
-    if (SETTING(TOPIC_COUNT) == TOPICS && (COUNT(TAKES) || !decisions)) ghost->model = BY_INTENTS;
+    ghost->pace = SETTING(HAS_BASE) ? (int32_t)least(frames / most(decisions, 1), 600) + 1 : 0;
     if (HEAD_COUNT && (CASE_COUNT || !decisions || !SETTING(HAS_PLAY))) ghost->model = BY_POLICY;
     return SPARRING_OK;
 }

@@ -134,10 +134,7 @@ uint32_t sparring_play(const sparring_ghost *ghost, sparring_state *state,
     uint32_t bits = 0;
     if (axes) memset(axes, 0, SPARRING_MAX_AXES * sizeof *axes);
     if (ghost->model != BY_POLICY) {
-        if (ghost->model == BY_INTENTS)
-            act_by_intents(ghost, state, frame);
-        else if (SETTING(HAS_PLAY))
-            act_by_recipes(ghost, state, frame);
+        if (SETTING(HAS_PLAY)) act_by_recipes(ghost, state, frame);
         return move_hands(state);
     }
     act_by_policy(ghost, state, adaptation ? adaptation->words : NULL, frame);

@@ -1,53 +1,24 @@
 /* ---- The file ---- */
 
-enum { TOPIC_MOVES, TOPIC_WHEN, TOPIC_WHAT, TOPICS };
-/* Each topic has these sections of the base, and these that learning rewrites. BASE and HABIT
- * take the name of the first topic's. */
-enum { BASE_PARTS = WHEN_WIDTHS - WIDTHS, HABIT_PARTS = WHEN_FACTORS_KEYS - FACTORS_KEYS };
-enum { BY_RECIPES, BY_INTENTS, BY_POLICY };
+enum { BY_RECIPES, BY_POLICY };
 typedef char sections_fit[SECTION_COUNT <= SPARRING_SECTIONS ? 1 : -1];
-/* The section SETTINGS. */
+/* The section SETTINGS, and the columns of MOVES. The gaps were read by a retired play model. */
 enum {
     GAME_ID,
     FIELDS,
     CHOICES,
-    INTENTS,
-    TOPIC_COUNT,
+    HAD_INTENTS,
+    HAS_BASE,
     HAS_PLAY,
-    DELAY,
-    SHORT_STICK,
-    ACTIVE,
+    ACTIVE = 8,
     FACING,
-    BUTTON_COUNT,
-    FIRST_FRAME,
+    FIRST_FRAME = 11,
     GAME_SETTINGS
 };
-/* The columns of MOVES, and of a take. */
-enum {
-    SHORT_RUN,
-    CHOICE,
-    VERDICT,
-    INTENT,
-    IS_PRESSED,
-    IS_IN_GAME,
-    RECIPE_START,
-    RECIPE_LENGTH,
-    MOVE_WIDTH
-};
-enum {
-    LOT,
-    LABEL,
-    LENGTH,
-    BUTTONS,
-    HOLD,
-    FROM_STICK,
-    STICKS,
-    LONGEST_TAKE = 32,
-    CONTEXT = STICKS + LONGEST_TAKE
-};
+enum { SHORT_RUN, CHOICE, IS_IN_GAME = 5, RECIPE_START, RECIPE_LENGTH, MOVE_WIDTH };
 enum { TABLE_AT = 24, TRAILER = 8, BODY_AT = DIRECTORY_AT + (int)ENTRY_SIZE * (int)SECTION_COUNT };
-enum { STICK = 15, FIRST_BUTTON = 16, FUMBLE = 9, LONGEST_HOLD = 240, LONGEST_RECIPE = 120 };
-enum { BIT = 256, MAX_WIDTH = 512, MAX_FEATURES = 256, MAX_CONTEXTS = 16, MAX_LABELS = 522 };
+enum { STICK = 15, FIRST_BUTTON = 16, LONGEST_RECIPE = 120 };
+enum { BIT = 256, MAX_WIDTH = 512, MAX_FEATURES = 256, MAX_CONTEXTS = 16 };
 #define MAGIC "SPARRINGflat\0\0\0"
 #define MISSING SPARRING_MISSING
 #define MAX_DECISIONS ((int64_t)1 << 36)
@@ -61,12 +32,10 @@ enum { BIT = 256, MAX_WIDTH = 512, MAX_FEATURES = 256, MAX_CONTEXTS = 16, MAX_LA
 #define I64(section) SECTION(int64_t, section)
 #define COUNT(section) (ghost->counts[section])
 #define SETTING(name) (I32(SETTINGS)[name])
-#define BASE(part) ((part) + topic * BASE_PARTS)
-#define HABIT(part) ((part) + topic * HABIT_PARTS)
-#define GIVEN_FIELDS (SETTING(FIELDS) - 2 * SETTING(HAS_PLAY))
+/* In an older file, the last two fields were the pad's. They stay missing. */
+#define GIVEN_FIELDS (SETTING(FIELDS) - 2 * (SETTING(HAS_PLAY) && SETTING(HAD_INTENTS)))
 #define MOVE_COUNT (COUNT(MOVES) / MOVE_WIDTH)
 #define MOVE(move, column) (I32(MOVES)[(move) * MOVE_WIDTH + (column)])
-#define TAKE_WIDTH (CONTEXT + COUNT(TAKE_FEATURES))
 
 static int64_t least(int64_t a, int64_t b) { return a < b ? a : b; }
 static int64_t most(int64_t a, int64_t b) { return a > b ? a : b; }
@@ -75,10 +44,6 @@ static int64_t held(int64_t value, int64_t low, int64_t high) {
 }
 
 static int element_size(int section) { return ELEMENT_SIZES[section]; }
-
-static int label_count(const sparring_ghost *ghost, int topic) {
-    return topic == TOPIC_WHEN ? 2 : SETTING(topic == TOPIC_MOVES ? CHOICES : INTENTS);
-}
 
 /* A program is four sections in a row, named by the first: STEPS or POLICY_STEPS. */
 #define OF_PROGRAM(part) (program + ((part) - STEPS))

@@ -56,7 +56,7 @@ typedef struct sparring_ghost {
 /* All that changes as a ghost plays. It holds no pointer: to roll back, copy it. */
 typedef struct sparring_state {
     uint64_t random;
-    int32_t pad, hold, patience, wait, decisions, queued, played, newest, last_pad;
+    int32_t pad, wait, decisions, queued, played, newest;
     int32_t queue[121];
     int32_t following, has_begun, classes[SPARRING_MAX_HEADS];
     int32_t scanners[2][8];

@@ -44,14 +44,8 @@ static int is_tally(const sparring_ghost *ghost, int keys, int64_t limit) {
 
 static int check_settings(const sparring_ghost *ghost) {
     REQUIRE(COUNT(SETTINGS) == GAME_SETTINGS);
-    REQUIRE(within(SETTING(HAS_PLAY), 0, 1) &&
-            within(SETTING(FIELDS), 2 + 2 * SETTING(HAS_PLAY), SPARRING_MAX_FIELDS));
-    REQUIRE(within(SETTING(CHOICES), 1, SPARRING_MAX_MOVES) &&
-            within(SETTING(INTENTS), FUMBLE + 1, MAX_LABELS));
-    REQUIRE(within(SETTING(TOPIC_COUNT), 0, 1) ||
-            (SETTING(TOPIC_COUNT) == TOPICS && SETTING(HAS_PLAY)));
-    REQUIRE(within(SETTING(DELAY), 0, 60) && within(SETTING(SHORT_STICK), 0, 12) &&
-            within(SETTING(BUTTON_COUNT), 0, 16));
+    REQUIRE(within(SETTING(FIELDS), 2, SPARRING_MAX_FIELDS) && GIVEN_FIELDS >= 2);
+    REQUIRE(within(SETTING(CHOICES), 1, SPARRING_MAX_MOVES));
     REQUIRE(within(SETTING(ACTIVE), 0, COUNT(SLOTS) - 1) &&
             within(SETTING(FACING), 0, SETTING(FIELDS)));
     REQUIRE(COUNT(POWERS) == BIT && all_within(ghost, POWERS, 1 << 23, 1 << 24));
@@ -66,8 +60,7 @@ static int check_moves(const sparring_ghost *ghost) {
         REQUIRE(within(I32(STATES)[at], 0, MOVE_COUNT - 1));
     for (int move = 0; move < MOVE_COUNT; move++) {
         REQUIRE(MOVE(move, CHOICE) == -1 || MOVE(move, CHOICE) == choices++);
-        REQUIRE(within(MOVE(move, INTENT), -1, SETTING(INTENTS) - 1) &&
-                within(MOVE(move, RECIPE_LENGTH), 0, LONGEST_RECIPE));
+        REQUIRE(within(MOVE(move, RECIPE_LENGTH), 0, LONGEST_RECIPE));
         REQUIRE(within(MOVE(move, RECIPE_START), 0, COUNT(RECIPES) - MOVE(move, RECIPE_LENGTH)));
     }
     return choices == SETTING(CHOICES) && all_within(ghost, RECIPES, 0, (FIRST_BUTTON << 16) - 1);
@@ -105,46 +98,29 @@ static int check_situations(const sparring_ghost *ghost) {
     for (const int32_t *field = I32(CLASSIC); field < I32(CLASSIC) + COUNT(CLASSIC); field += 3)
         REQUIRE(within(field[0], 0, COUNT(SLOTS) - 1) && field[1] > 0 && within(field[2], 1, 32) &&
                 (bits += field[2]) <= 32);
-    return COUNT(TAKE_FEATURES) <= 8 && all_within(ghost, TAKE_FEATURES, 0, COUNT(SLOTS) - 1);
-}
-
-static int check_takes(const sparring_ghost *ghost, int section) {
-    int32_t label = 0;
-    REQUIRE(COUNT(section) % TAKE_WIDTH == 0 &&
-            COUNT(section) / TAKE_WIDTH <= 48 * SETTING(INTENTS));
-    for (const int32_t *take = I32(section); take < I32(section) + COUNT(section);
-         take += TAKE_WIDTH) {
-        REQUIRE(within(take[LABEL], label, SETTING(INTENTS) - 1) &&
-                within(take[LENGTH], 1, LONGEST_TAKE));
-        REQUIRE(within(take[BUTTONS], 0, (FIRST_BUTTON << SETTING(BUTTON_COUNT)) - 1) &&
-                within(take[HOLD], 0, LONGEST_HOLD));
-        for (int column = FROM_STICK; column < CONTEXT; column++)
-            REQUIRE(within(take[column], 0, STICK));
-        label = take[LABEL];
-    }
     return 1;
 }
 
-static int check_network(const sparring_ghost *ghost, int topic) {
-    const int32_t *widths = I32(BASE(WIDTHS));
+static int check_network(const sparring_ghost *ghost) {
+    const int32_t *widths = I32(WIDTHS);
     int64_t weights = 0, units = 0;
-    REQUIRE(within(COUNT(BASE(WIDTHS)), 3, 9) && widths[0] > 0 &&
-            widths[COUNT(BASE(WIDTHS)) - 1] == label_count(ghost, topic));
-    for (int layer = 1; layer < COUNT(BASE(WIDTHS)); layer++) {
+    REQUIRE(within(COUNT(WIDTHS), 3, 9) && widths[0] > 0 &&
+            widths[COUNT(WIDTHS) - 1] == SETTING(CHOICES));
+    for (int layer = 1; layer < COUNT(WIDTHS); layer++) {
         REQUIRE(within(widths[layer], 1, MAX_WIDTH));
         weights += (int64_t)widths[layer - 1] * widths[layer], units += widths[layer];
     }
-    REQUIRE(COUNT(BASE(WEIGHTS)) == weights && COUNT(BASE(BIASES)) == units &&
-            COUNT(BASE(SCALES)) == units);
-    REQUIRE(all_within(ghost, BASE(BIASES), -(1 << 29), 1 << 29));
-    return check_bands(ghost, BASE(BANDS_FEATURES), COUNT(SLOTS), widths[0]);
+    REQUIRE(COUNT(WEIGHTS) == weights && COUNT(BIASES) == units &&
+            COUNT(SCALES) == units);
+    REQUIRE(all_within(ghost, BIASES, -(1 << 29), 1 << 29));
+    return check_bands(ghost, BANDS_FEATURES, COUNT(SLOTS), widths[0]);
 }
 
-static int check_habits(const sparring_ghost *ghost, int topic) {
-    const int32_t *features = I32(BASE(HABIT_FEATURES)), digits = COUNT(BASE(HABIT_FEATURES)) / 2;
-    const int32_t contexts = COUNT(BASE(PRIORS)), labels = label_count(ghost, topic);
+static int check_habits(const sparring_ghost *ghost) {
+    const int32_t *features = I32(HABIT_FEATURES), digits = COUNT(HABIT_FEATURES) / 2;
+    const int32_t contexts = COUNT(PRIORS), labels = SETTING(CHOICES);
     int64_t cells = 1;
-    REQUIRE(COUNT(BASE(HABIT_FEATURES)) % 2 == 0 && digits <= 53 &&
+    REQUIRE(COUNT(HABIT_FEATURES) % 2 == 0 && digits <= 53 &&
             within(contexts, 1, MAX_CONTEXTS));
     for (int digit = 0; digit < digits; digit++) {
         REQUIRE(within(features[2 * digit], 0, COUNT(SLOTS) - 1) &&
@@ -152,34 +128,31 @@ static int check_habits(const sparring_ghost *ghost, int topic) {
         REQUIRE(cells <= ((int64_t)1 << 53) / (features[2 * digit + 1] + 1));
         cells *= features[2 * digit + 1] + 1;
     }
-    REQUIRE(COUNT(BASE(STRIDES)) == contexts * digits &&
-            all_within(ghost, BASE(PRIORS), 1, INT32_MAX));
+    REQUIRE(COUNT(STRIDES) == contexts * digits &&
+            all_within(ghost, PRIORS, 1, INT32_MAX));
     for (int at = 0; at < contexts * digits; at++)
-        REQUIRE(within(I64(BASE(STRIDES))[at], 0, cells / (features[2 * (at % digits) + 1] + 1)));
-    REQUIRE(is_tally(ghost, HABIT(OBSERVED_KEYS), cells * labels) &&
-            are_keys(ghost, HABIT(EXPECTED_KEYS), cells));
-    REQUIRE(COUNT(HABIT(EXPECTED_COUNTS)) == (int64_t)COUNT(HABIT(EXPECTED_KEYS)) * labels);
-    REQUIRE(all_within(ghost, HABIT(EXPECTED_COUNTS), 0, MAX_DECISIONS << 16));
-    for (int32_t at = 0; at < COUNT(HABIT(OBSERVED_KEYS)); at++) {
-        int64_t cell = I64(HABIT(OBSERVED_KEYS))[at] / labels;
-        int32_t place = rank_of(I64(HABIT(EXPECTED_KEYS)), COUNT(HABIT(EXPECTED_KEYS)), cell);
-        REQUIRE(place < COUNT(HABIT(EXPECTED_KEYS)) && I64(HABIT(EXPECTED_KEYS))[place] == cell);
+        REQUIRE(within(I64(STRIDES)[at], 0, cells / (features[2 * (at % digits) + 1] + 1)));
+    REQUIRE(is_tally(ghost, OBSERVED_KEYS, cells * labels) &&
+            are_keys(ghost, EXPECTED_KEYS, cells));
+    REQUIRE(COUNT(EXPECTED_COUNTS) == (int64_t)COUNT(EXPECTED_KEYS) * labels);
+    REQUIRE(all_within(ghost, EXPECTED_COUNTS, 0, MAX_DECISIONS << 16));
+    for (int32_t at = 0; at < COUNT(OBSERVED_KEYS); at++) {
+        int64_t cell = I64(OBSERVED_KEYS)[at] / labels;
+        int32_t place = rank_of(I64(EXPECTED_KEYS), COUNT(EXPECTED_KEYS), cell);
+        REQUIRE(place < COUNT(EXPECTED_KEYS) && I64(EXPECTED_KEYS)[place] == cell);
     }
-    REQUIRE(COUNT(HABIT(FACTORS_STARTS)) == contexts + 1 &&
-            are_starts(ghost, HABIT(FACTORS_STARTS), COUNT(HABIT(FACTORS_KEYS)), 0));
-    REQUIRE(COUNT(HABIT(FACTORS_SCORES)) == (int64_t)COUNT(HABIT(FACTORS_KEYS)) * labels);
-    return all_within(ghost, HABIT(FACTORS_SCORES), -64 * BIT, 64 * BIT);
+    REQUIRE(COUNT(FACTORS_STARTS) == contexts + 1 &&
+            are_starts(ghost, FACTORS_STARTS, COUNT(FACTORS_KEYS), 0));
+    REQUIRE(COUNT(FACTORS_SCORES) == (int64_t)COUNT(FACTORS_KEYS) * labels);
+    return all_within(ghost, FACTORS_SCORES, -64 * BIT, 64 * BIT);
 }
 
 static int check_ghost(const sparring_ghost *ghost) {
     REQUIRE(check_settings(ghost) && check_moves(ghost) && check_situations(ghost));
     REQUIRE(COUNT(GAME_MOVES) <= SPARRING_MAX_MOVES &&
             all_within(ghost, GAME_MOVES, -1, SETTING(CHOICES) - 1));
-    REQUIRE(check_takes(ghost, BASE_TAKES) && check_takes(ghost, TAKES));
     REQUIRE(is_tally(ghost, CASES_KEYS, (int64_t)SETTING(CHOICES) << 32) && COUNT(GAMES) % 4 == 0);
     for (int32_t at = 0; at < COUNT(GAMES); at++)
         REQUIRE(at % 4 == 0 || within(I64(GAMES)[at], 0, INT32_MAX));
-    for (int topic = 0; topic < SETTING(TOPIC_COUNT); topic++)
-        REQUIRE(check_network(ghost, topic) && check_habits(ghost, topic));
-    return 1;
+    return !SETTING(HAS_BASE) || (check_network(ghost) && check_habits(ghost));
 }

@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sparring.game.heads import heads_of
-from sparring.ghost.files.flat_layout import PREFIXES, TUNED, pack_sections
+from sparring.ghost.files.flat_layout import TUNED, pack_sections
 from sparring.ghost.files.policy_arrays import policy_arrays
+from sparring.ghost.files.upgrade import PAD_FIELDS
 from sparring.ghost.ghost import Ghost
 from sparring.ghost.moves.classic import classic_layout
 from sparring.ghost.moves.habits import Habits, prior_of
@@ -19,11 +20,8 @@ from sparring.ghost.policy.adaptation import cues_of, kinds_of
 from sparring.ghost.policy.heads import head_tables
 from sparring.ghost.policy.model import Column
 from sparring.ghost.policy.sample import CLIP_COLUMNS
-from sparring.ghost.v1.intent_agent import verdicts_of
-from sparring.ghost.v1.takes import Takes
 from sparring.profiles.profile import PolicySpec, Profile
 from sparring.situations.features import feature_tables
-from sparring.situations.registers import facing_register
 from sparring.situations.scanner import move_tables
 from sparring.support.compiled import Ints
 
@@ -36,7 +34,7 @@ def game_id(profile: Profile) -> int:
     facts = (
         profile.name,
         profile.resolution,
-        profile.fields,
+        profile.fields + PAD_FIELDS * bool(profile.play),  # as in the headers that games have
         profile.states,
         profile.choices,
         profile.stages,
@@ -55,17 +53,16 @@ def _sections(ghost: Ghost) -> Iterator[tuple[str, ArrayLike]]:
     moves = move_tables(profile)
     yield from _program_sections("", profile)
     yield from _policy_sections(ghost)
-    of_play = (1, play.delay, play.short, play.active) if play else (0, 0, 0, 0)
+    fields = [name for name, _ in profile.fields]
+    # The zeros here and in the moves were read by a retired play model.
     yield "settings", (
-        game_id(profile), len(profile.fields), len(profile.choices), len(profile.intents),
-        len(ghost.habits), *of_play, facing_register(profile) or 0,
-        len(play.buttons) if play else 0, profile.first_frame,
+        game_id(profile), len(fields), len(profile.choices), 0, bool(ghost.base), bool(play), 0, 0,
+        play.active if play else 0, 1 + fields.index("facing") if "facing" in fields else 0, 0,
+        profile.first_frame,
     )  # fmt: skip
     lengths = [len(move.recipe) for move in profile.moves]
     yield "moves", np.column_stack([
-        moves.short, moves.choice, verdicts_of(profile),
-        [profile.intents.index(m.name) if m.is_commanded else -1 for m in profile.moves],
-        [move.is_pressed for move in profile.moves],
+        moves.short, moves.choice, np.zeros((len(lengths), 3), int),
         [move.name in profile.available for move in profile.moves],
         np.cumsum(lengths) - lengths, lengths,
     ])  # fmt: skip
@@ -78,20 +75,17 @@ def _sections(ghost: Ghost) -> Iterator[tuple[str, ArrayLike]]:
         "states": moves.states, "becomes": moves.becomes,
         "recipes": [bits for move in profile.moves for bits in move.recipe],
         "pad_style.keys": ghost.pad_style.keys, "pad_style.counts": ghost.pad_style.counts,
-        "classic": classic_layout(profile), "take_features": play.takes if play else (),
+        "classic": classic_layout(profile),
         "names": np.frombuffer("\0".join(ghost.player).encode(errors="replace"), np.int8),
         "games": np.array(games, np.uint64).view(np.int64),
         "cases.keys": ghost.cases.tally.keys, "cases.counts": ghost.cases.tally.counts,
     }.items()  # fmt: skip
-    for name, takes in (("takes", ghost.takes), ("base_takes", ghost.base and ghost.base.takes)):
-        if takes:
-            yield name, np.column_stack(Takes.total([takes]))
-    for topic, habits in ghost.habits.items():
-        yield from ((PREFIXES[topic] + name, values) for name, values in _topic_sections(habits))
+    if ghost.habits:
+        yield from _habit_sections(ghost.habits)
 
 
-def _topic_sections(habits: Habits) -> Iterator[tuple[str, ArrayLike]]:
-    layers, factors, plan = habits.base.network.layers, habits.factors, habits.base.question.plan
+def _habit_sections(habits: Habits) -> Iterator[tuple[str, ArrayLike]]:
+    layers, factors, profile = habits.base.network.layers, habits.factors, habits.base.profile
     for group, parts in (
         ("bands", habits.base.bands),
         ("observed", habits.observed),
@@ -106,7 +100,7 @@ def _topic_sections(habits: Habits) -> Iterator[tuple[str, ArrayLike]]:
         yield name, np.concatenate([array.ravel() for array in arrays])
     yield "habit_features", np.column_stack([factors.features, factors.label_counts])
     yield "strides", factors.strides
-    yield "priors", [prior_of(plan, context) for context in plan.habits]
+    yield "priors", [prior_of(profile, context) for context in profile.habits]
 
 
 def _program_sections(prefix: str, source: Profile | PolicySpec) -> Iterator[tuple[str, ArrayLike]]:
@@ -156,23 +150,16 @@ def as_stored(
 ) -> tuple[dict[str, Any], dict[str, Ints]]:
     """What the runtime keeps outside the header, and the arrays as a .ghost file has them."""
     arrays = {**sections, **_policy_as_stored(sections, profile)}
-    arrays |= {name: sections[name].reshape(-1, 1) for name in ("cases.counts", "pad_style.counts")}
-    for name in ("takes", "base_takes") if profile.play else ():
-        rows = sections[name].reshape(-1, 1 + Takes.empty(profile).rows.shape[1])
-        arrays |= {f"{name}.lots": rows[:, 0], f"{name}.rows": rows[:, 1:]}
-    for topic, question in profile.questions.items():
-        prefix, weights, units = PREFIXES[topic], 0, 0
-        for name, width in (("observed.counts", 1), ("expected.counts", len(question.choices))):
-            arrays[prefix + name] = sections[prefix + name].reshape(-1, width)
-        widths = sections[f"{prefix}widths"][:10].tolist()
-        for depth, (inputs, width) in enumerate(pairwise(widths)):
-            layer = f"{prefix}layer{depth}"
-            arrays[f"{layer}.weights"] = sections[f"{prefix}weights"][
-                weights : weights + inputs * width
-            ].reshape(inputs, width)
-            for part, section in (("bias", "biases"), ("scale", "scales")):
-                arrays[f"{layer}.{part}"] = sections[prefix + section][units : units + width]
-            weights, units = weights + inputs * width, units + width
+    for name in ("cases.counts", "pad_style.counts", "observed.counts"):
+        arrays[name] = sections[name].reshape(-1, 1)
+    arrays["expected.counts"] = sections["expected.counts"].reshape(-1, len(profile.choices))
+    weights = units = 0
+    for depth, (inputs, width) in enumerate(pairwise(sections["widths"][:10].tolist())):
+        matrix = sections["weights"][weights : weights + inputs * width]
+        arrays[f"layer{depth}.weights"] = matrix.reshape(inputs, width)
+        for part, section in (("bias", "biases"), ("scale", "scales")):
+            arrays[f"layer{depth}.{part}"] = sections[section][units : units + width]
+        weights, units = weights + inputs * width, units + width
     games = [
         {"fingerprint": f"{number:016x}", "port": port, "frames": frames, "decisions": decisions}
         for number, port, frames, decisions in sorted(

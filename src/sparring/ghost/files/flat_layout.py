@@ -10,13 +10,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sparring.game.container import MAGIC, damaged
-from sparring.profiles.profile import Topic
 from sparring.support.compiled import Ints
 from sparring.support.errors import FileError, SparringError
 from sparring.support.files import AnyPath
 
 KIND, VERSION = "flat", 2
-PREFIXES: dict[Topic, str] = {"moves": "", "when": "when.", "what": "what."}
 _PROGRAM = {"steps": 4, "entries": 4, "table_starts": 4, "slots": 4}
 _BANDS = {"bands.features": 4, "bands.starts": 4, "bands.lowest": 4, "bands.rows": 4}
 _OF_BASE = {
@@ -42,11 +40,11 @@ def _under(prefixes: list[str], parts: Mapping[str, int]) -> dict[str, int]:
 _IN_VERSION_1 = {
     "header": 1, "settings": 4, "powers": 4, "logarithms": 4, "states": 4, "moves": 4, "becomes": 1,
     "recipes": 4, **_PROGRAM, "classic": 4, "take_features": 4, "base_takes": 4,
-    **_under([*PREFIXES.values()], _OF_BASE),
+    **_under(["", "when.", "what."], _OF_BASE),
     "names": 1, "games": 8, "cases.keys": 8, "cases.counts": 4, "takes": 4,
-    **_under([*PREFIXES.values()], _OF_HABITS),
+    **_under(["", "when.", "what."], _OF_HABITS),
 }  # fmt: skip
-"""In the order in which version 1 stores them."""
+"""In the order in which version 1 stores them. Those of takes, `when.` and `what.` are retired."""
 VERSION_1_SECTIONS = len(_IN_VERSION_1)
 SECTIONS = {
     **_IN_VERSION_1,

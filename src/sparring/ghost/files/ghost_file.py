@@ -20,7 +20,6 @@ from sparring.game.program import Frozen
 from sparring.ghost.base import Base, Predictor
 from sparring.ghost.files import flat_file as flat
 from sparring.ghost.files import flat_layout
-from sparring.ghost.files.flat_layout import PREFIXES
 from sparring.ghost.files.losses import lost_from
 from sparring.ghost.files.policy_arrays import (
     checked_array,
@@ -29,6 +28,7 @@ from sparring.ghost.files.policy_arrays import (
     sample_arrays,
     sample_from,
 )
+from sparring.ghost.files.upgrade import retired_arrays, upgraded
 from sparring.ghost.ghost import Fingerprint, Ghost, LearnedGame
 from sparring.ghost.moves.classic import Cases
 from sparring.ghost.moves.habits import MAX_DECISIONS, Habits
@@ -36,8 +36,7 @@ from sparring.ghost.moves.tally import Tally
 from sparring.ghost.network.bands import Bands
 from sparring.ghost.network.layers import MAX_LAYERS, Layer, Network
 from sparring.ghost.pad_style import KEY_COUNT
-from sparring.ghost.v1.takes import Takes
-from sparring.profiles.profile import Profile, Question
+from sparring.profiles.profile import Profile
 from sparring.support.compiled import Ints
 from sparring.support.errors import SparringError
 from sparring.support.files import AnyPath, read_bytes, read_head
@@ -51,8 +50,6 @@ class _BaseFacts(Frozen):
     games: tuple[Fingerprint, ...]
     decisions: int = Field(ge=0, le=MAX_DECISIONS)
     layers: int = Field(ge=0, le=MAX_LAYERS)
-    plays: bool = False
-    """Whether it has the first release's intents and takes."""
     has_policy: bool = False
     minutes: dict[_Text, int] = Field(default={}, max_length=1024)
 
@@ -122,8 +119,10 @@ def _is_flat(path: AnyPath) -> bool:
 def _load_flat(path: AnyPath) -> Ghost:
     sections = flat_layout.unpack_sections(read_bytes(path, MAX_UNPACKED), path)
     try:
-        fixed = _GhostHeader.model_validate_json(sections["header"][:MAX_HEADER].tobytes())
-        learned, arrays = flat.as_stored(sections, fixed.profile)
+        header = sections["header"][:MAX_HEADER].tobytes()
+        stored = upgraded(Container(flat_layout.KIND, flat_layout.VERSION, header, sections))
+        fixed = _GhostHeader.model_validate_json(stored.header)
+        learned, arrays = flat.as_stored(stored.arrays, fixed.profile)
     except ValueError as error:
         raise damaged(path, error) from error
     header = json.dumps(fixed.model_dump(mode="json") | learned).encode()
@@ -148,29 +147,24 @@ def load_either(path: AnyPath) -> Ghost | Base:
 
 
 def _base_facts(base: Base) -> _BaseFacts:
-    layers = len(base.predictors["moves"].network.layers)
-    plays = base.takes is not None
     return _BaseFacts(
         games=base.games,
         decisions=base.decisions,
-        layers=layers,
-        plays=plays,
+        layers=len(base.predictor.network.layers),
         has_policy=bool(base.policy),
         minutes=dict(base.minutes),
     )
 
 
-def _named(prefix: str, parts: Bands | Layer | Tally | Takes) -> Iterator[tuple[str, Ints]]:
+def _named(prefix: str, parts: Bands | Layer | Tally) -> Iterator[tuple[str, Ints]]:
     return ((f"{prefix}.{name}", array) for name, array in parts._asdict().items())
 
 
 def _base_arrays(base: Base) -> Iterator[tuple[str, Ints]]:
-    for topic, predictor in base.predictors.items():
-        yield from _named(f"{PREFIXES[topic]}bands", predictor.bands)
-        for depth, layer in enumerate(predictor.network.layers):
-            yield from _named(f"{PREFIXES[topic]}layer{depth}", layer)
-    if base.takes:
-        yield from _named("base_takes", base.takes)
+    yield from _named("bands", base.predictor.bands)
+    for depth, layer in enumerate(base.predictor.network.layers):
+        yield from _named(f"layer{depth}", layer)
+    yield from base.retired.items()
     if base.policy:
         yield from policy_arrays("base_policy", base.policy)
 
@@ -179,11 +173,10 @@ def _ghost_arrays(ghost: Ghost) -> Iterator[tuple[str, Ints]]:
     yield from _named("cases", ghost.cases.tally)
     if ghost.base:
         yield from _base_arrays(ghost.base)
-    for topic, habits in ghost.habits.items():
-        yield from _named(f"{PREFIXES[topic]}observed", habits.observed)
-        yield from _named(f"{PREFIXES[topic]}expected", habits.expected)
-    if ghost.takes:
-        yield from _named("takes", ghost.takes)
+    if ghost.habits:
+        yield from _named("observed", ghost.habits.observed)
+        yield from _named("expected", ghost.habits.expected)
+    yield from ghost.retired.items()
     if ghost.policy and ghost.sample:
         yield from policy_arrays("policy", ghost.policy)
         yield from sample_arrays(ghost.sample)
@@ -192,6 +185,7 @@ def _ghost_arrays(ghost: Ghost) -> Iterator[tuple[str, Ints]]:
 
 def _base_from(path: AnyPath, container: Container) -> Base:
     try:
+        container = upgraded(container)
         header = _BaseHeader.model_validate_json(container.header)
         return _base(header.profile, header.base, container.arrays)
     except ValueError as error:
@@ -199,74 +193,55 @@ def _base_from(path: AnyPath, container: Container) -> Base:
 
 
 def _ghost_from(path: AnyPath, container: Container) -> Ghost:
-    arrays = container.arrays
     try:
-        header = _GhostHeader.model_validate_json(container.header)
+        container = upgraded(container)
+        header, arrays = _GhostHeader.model_validate_json(container.header), container.arrays
         cases = _tally(arrays, "cases")
         cases.check(2**32 * len(header.profile.choices), 1, 1, MAX_DECISIONS)
         base = _base(header.profile, header.base, arrays) if header.base else None
-        habits = {}
-        for topic, predictor in base.predictors.items() if base else ():
-            counts = (_tally(arrays, PREFIXES[topic] + name) for name in ("observed", "expected"))
-            habits[topic] = Habits(predictor, *counts)
-            habits[topic].check()
-        takes = _takes(header.profile, arrays, "takes") if base and base.takes else None
-        policy = sample = None
+        habits = policy = sample = None
+        if base:
+            habits = Habits(base.predictor, _tally(arrays, "observed"), _tally(arrays, "expected"))
+            habits.check()
         if base and base.policy:
             policy = policy_from(arrays, "policy", header.profile)
             if not policy.is_tuned_from(base.policy):
                 raise ValueError("its policy is not of its base's shape")
             sample = sample_from(arrays, policy, header.profile)
-        pad_style = _tally(arrays, "pad_style") if "pad_style.keys" in arrays else Tally.empty()
+        pad_style = _tally(arrays, "pad_style")
         pad_style.check(KEY_COUNT, 1, 1, MAX_DECISIONS << 16)
     except ValueError as error:
         raise damaged(path, error) from error
     return Ghost(
         header.player, header.character, header.games, Cases(header.profile, cases),
-        base, habits, takes, policy, sample, pad_style,
+        base, habits, policy, sample, pad_style, retired_arrays(arrays, of_owner=True),
     )  # fmt: skip
 
 
 def _base(profile: Profile, facts: _BaseFacts, arrays: Mapping[str, Ints]) -> Base:
-    if facts.plays and not profile.play:
-        raise ValueError("its base plays, but its profile does not say how")
-    predictors = {
-        topic: _predictor(question, facts.layers, arrays, PREFIXES[topic])
-        for topic, question in profile.questions.items()
-        if topic == "moves" or facts.plays
-    }
-    takes = _takes(profile, arrays, "base_takes") if facts.plays else None
+    predictor = _predictor(profile, facts.layers, arrays)
     policy = policy_from(arrays, "base_policy", profile) if facts.has_policy else None
-    return Base(profile, facts.games, facts.decisions, predictors, takes, policy, facts.minutes)
+    retired = retired_arrays(arrays, of_owner=False)
+    return Base(profile, facts.games, facts.decisions, predictor, policy, facts.minutes, retired)
 
 
-def _predictor(
-    question: Question, layers: int, arrays: Mapping[str, Ints], prefix: str
-) -> Predictor:
-    bands = Bands(
-        *(checked_array(arrays, f"{prefix}bands.{name}", np.int32) for name in Bands._fields)
-    )
+def _predictor(profile: Profile, layers: int, arrays: Mapping[str, Ints]) -> Predictor:
+    bands = Bands(*(checked_array(arrays, f"bands.{name}", np.int32) for name in Bands._fields))
     network = Network(
         tuple(
             Layer(
-                checked_array(arrays, f"{prefix}layer{depth}.weights", np.int8),
-                checked_array(arrays, f"{prefix}layer{depth}.bias", np.int32),
-                checked_array(arrays, f"{prefix}layer{depth}.scale", np.int32),
+                checked_array(arrays, f"layer{depth}.weights", np.int8),
+                checked_array(arrays, f"layer{depth}.bias", np.int32),
+                checked_array(arrays, f"layer{depth}.scale", np.int32),
             )
             for depth in range(layers)
         )
     )
-    network.check(len(question.choices))
-    bands.check(len(question.features), len(network.layers[0].weights))
-    if tuple(bands.features) != question.plan.base:
+    network.check(len(profile.choices))
+    bands.check(len(profile.features), len(network.layers[0].weights))
+    if tuple(bands.features) != profile.base:
         raise ValueError("its base does not read the features that its profile names")
-    return Predictor(question, bands, network)
-
-
-def _takes(profile: Profile, arrays: Mapping[str, Ints], prefix: str) -> Takes:
-    takes = Takes(*(checked_array(arrays, f"{prefix}.{name}", np.int64) for name in Takes._fields))
-    takes.check(profile)
-    return takes
+    return Predictor(profile, bands, network)
 
 
 def _tally(arrays: Mapping[str, Ints], prefix: str) -> Tally:

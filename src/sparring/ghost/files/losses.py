@@ -13,7 +13,7 @@ def lost_from(old: Ghost | Base, new: Ghost | Base) -> str | None:
         lost = f"it has {counted(games, 'game')} that the new base lacks" if games else None
     else:
         return f"it is a {type(old).__name__.lower()}"
-    if old.policy and not new.policy:
+    if (old.policy or old.retired) and not (new.policy or new.retired):
         return lost or "it has learned to hold the pad, and the new one has not"
     return lost
 

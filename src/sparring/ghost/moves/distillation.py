@@ -1,4 +1,4 @@
-"""From fighters' decisions to one of a base's networks.
+"""From fighters' decisions to a base's network of moves.
 
 Several teachers learn from the decisions, side by side. One student then learns their mean
 opinion, of real situations and of blends of them, and is rounded to whole numbers. The result
@@ -20,7 +20,7 @@ from sparring.ghost.moves.float_network import FloatNetwork, Schedule
 from sparring.ghost.network.bands import find_rows, fit_bands
 from sparring.ghost.network.embedding import Inputs
 from sparring.ghost.network.layers import quantise
-from sparring.profiles.profile import Question, Size
+from sparring.profiles.profile import Profile, Size
 from sparring.support.compiled import Flags, Floats, Ints
 from sparring.support.parallel import ordered_map
 
@@ -93,12 +93,12 @@ class _Batch(NamedTuple):
 class _Dataset:
     """The decisions as a network takes them."""
 
-    def __init__(self, question: Question, samples: Sequence[Sample]) -> None:
+    def __init__(self, profile: Profile, samples: Sequence[Sample]) -> None:
         situations = np.concatenate([sample.decisions.situations for sample in samples])
-        is_code = [question.features[feature].unit == "code" for feature in question.plan.base]
+        is_code = [profile.features[feature].unit == "code" for feature in profile.base]
         rarest = max(3, len(situations) // 10_000)
-        self.settings, self.choices = _HYPERPARAMETERS[question.plan.size], len(question.choices)
-        self.bands = fit_bands(situations, question.plan.base, is_code, _QUANTILES, rarest)
+        self.settings, self.choices = _HYPERPARAMETERS[profile.size], len(profile.choices)
+        self.bands = fit_bands(situations, profile.base, is_code, _QUANTILES, rarest)
         self.rows = find_rows(self.bands, situations)
         self.moves = np.concatenate([sample.decisions.moves for sample in samples])
         self.inputs = Inputs.of(self.bands, is_code, self.rows, self.moves)
@@ -146,16 +146,16 @@ class _Dataset:
 
 
 def train(
-    question: Question, samples: Sequence[Sample], seed: int, workers: int, progress: Progress
+    profile: Profile, samples: Sequence[Sample], seed: int, workers: int, progress: Progress
 ) -> Predictor:
-    dataset = _Dataset(question, samples)
+    dataset = _Dataset(profile, samples)
     *teacher_randoms, student_random = np.random.default_rng(seed).spawn(
         dataset.settings.teachers + 1
     )
     with threadpool_limits(1):  # the cores are shared out here, and BLAS would fight for them
         teachers = _train_teachers(dataset, teacher_randoms, workers, progress)
         student = _train_student(dataset, teachers, student_random, workers, progress)
-    return Predictor(question, dataset.bands, quantise(student.layers()))
+    return Predictor(profile, dataset.bands, quantise(student.layers()))
 
 
 def _train_teachers(

@@ -16,7 +16,7 @@ from sparring.game.decisions import Decisions
 from sparring.ghost.base import Predictor
 from sparring.ghost.moves.tally import Tally, sum_by_group
 from sparring.ghost.network.fixed_point import score_of, weigh
-from sparring.profiles.profile import Plan, Question
+from sparring.profiles.profile import Profile
 from sparring.support.compiled import Ints, compiled
 from sparring.support.searching import rank
 
@@ -29,40 +29,40 @@ _SURPRISE = 3
 _LEAST_EXPECTED = USE // 32
 
 
-def cells_of(question: Question, situations: Ints) -> Ints:
+def cells_of(profile: Profile, situations: Ints) -> Ints:
     """A digit per feature: 0 if it is missing or has no label, else its value plus 1."""
     cells = np.zeros(len(situations), np.int64)
-    for feature in question.habit_features:
-        values, count = situations[:, feature], len(question.features[feature].labels)
+    for feature in profile.habit_features:
+        values, count = situations[:, feature], len(profile.features[feature].labels)
         cells = cells * (count + 1) + np.where((values >= 0) & (values < count), values + 1, 0)
     return cells
 
 
-def context_strides(question: Question, context: Sequence[int]) -> list[int]:
+def context_strides(profile: Profile, context: Sequence[int]) -> list[int]:
     """What each digit of a cell is worth in a context's key, which leaves out the others."""
     strides, stride = [], 1
-    for feature in reversed(question.habit_features):
+    for feature in reversed(profile.habit_features):
         strides.append(stride * (feature in context))
-        stride *= len(question.features[feature].labels) + 1 if feature in context else 1
+        stride *= len(profile.features[feature].labels) + 1 if feature in context else 1
     return strides[::-1]
 
 
-def context_keys(question: Question, context: Sequence[int], cells: Ints) -> Ints:
+def context_keys(profile: Profile, context: Sequence[int], cells: Ints) -> Ints:
     """The cells' digits for the features in `context`, as one number."""
     keys = np.zeros(len(cells), np.int64)
-    places = context_strides(question, question.habit_features)
+    places = context_strides(profile, profile.habit_features)
     for feature, place, stride in zip(
-        question.habit_features, places, context_strides(question, context), strict=True
+        profile.habit_features, places, context_strides(profile, context), strict=True
     ):
         if stride:
-            keys += cells // place % (len(question.features[feature].labels) + 1) * stride
+            keys += cells // place % (len(profile.features[feature].labels) + 1) * stride
     return keys
 
 
-def prior_of(plan: Plan, context: Sequence[int]) -> int:
-    if context or plan.overall_prior is None:
-        return plan.habit_prior * USE
-    return plan.overall_prior * USE // 100
+def prior_of(profile: Profile, context: Sequence[int]) -> int:
+    if context or profile.overall_prior is None:
+        return profile.habit_prior * USE
+    return profile.overall_prior * USE // 100
 
 
 class Factors(NamedTuple):
@@ -88,12 +88,12 @@ class Habits:
 
     @classmethod
     def empty(cls, base: Predictor) -> Self:
-        return cls(base, Tally.empty(), Tally.empty(len(base.question.choices)))
+        return cls(base, Tally.empty(), Tally.empty(len(base.profile.choices)))
 
     @classmethod
     def of(cls, base: Predictor, decisions: Decisions) -> Self:
-        cells = cells_of(base.question, decisions.situations)
-        observed = Tally.of(cells * len(base.question.choices) + decisions.moves)
+        cells = cells_of(base.profile, decisions.situations)
+        observed = Tally.of(cells * len(base.profile.choices) + decisions.moves)
         scores = base.scores(decisions.situations)
         expected = np.empty(scores.shape, np.int64)
         _expect_once(scores, expected)
@@ -106,14 +106,14 @@ class Habits:
 
     def observed_by_group(self, groups: Ints, group_count: int) -> Ints:
         """The uses of each move, given the group of each of `expected`'s cells."""
-        choices = len(self.base.question.choices)
+        choices = len(self.base.profile.choices)
         cells, moves = np.divmod(self.observed.keys, choices)
         places = groups[np.searchsorted(self.expected.keys, cells)] * choices + moves
         sums = sum_by_group(self.observed.counts, places, group_count * choices)
         return sums.reshape(group_count, choices)
 
     def check(self) -> None:
-        cells, choices = self.base.question.cell_count, len(self.base.question.choices)
+        cells, choices = self.base.profile.cell_count, len(self.base.profile.choices)
         self.observed.check(cells * choices, 1, 1, MAX_DECISIONS)
         self.expected.check(cells, choices, 0, MAX_DECISIONS * USE)
         if not np.array_equal(np.unique(self.observed.keys // choices), self.expected.keys):
@@ -121,23 +121,23 @@ class Habits:
 
     @cached_property
     def factors(self) -> Factors:
-        question = self.base.question
+        profile = self.base.profile
         cells = self.expected.keys
-        places = np.searchsorted(cells, self.observed.keys // len(question.choices))
+        places = np.searchsorted(cells, self.observed.keys // len(profile.choices))
         uses = sum_by_group(self.observed.counts, places, len(cells))[:, 0]
         scores = np.empty(self.expected.counts.shape, np.int32)
         _take_scores(self.expected.counts, scores)
         tables = []
-        for context in question.plan.habits:
-            keys, groups = np.unique(context_keys(question, context, cells), return_inverse=True)
+        for context in profile.habits:
+            keys, groups = np.unique(context_keys(profile, context, cells), return_inverse=True)
             observed = self.observed_by_group(groups, len(keys))
-            factors = _fit_context(scores, uses, groups, observed, prior_of(question.plan, context))
+            factors = _fit_context(scores, uses, groups, observed, prior_of(profile, context))
             tables.append(Tally(keys, factors))
-        features = question.habit_features
-        strides = [context_strides(question, context) for context in question.plan.habits]
+        features = profile.habit_features
+        strides = [context_strides(profile, context) for context in profile.habits]
         return Factors(
             np.array(features, np.int64),
-            np.array([len(question.features[feature].labels) for feature in features], np.int64),
+            np.array([len(profile.features[feature].labels) for feature in features], np.int64),
             np.array(strides, np.int64).reshape(len(tables), len(features)),
             np.cumsum([0, *(len(table.keys) for table in tables)], dtype=np.int64),
             *(np.concatenate(column) for column in zip(*tables, strict=True)),

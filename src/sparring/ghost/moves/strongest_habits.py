@@ -23,10 +23,10 @@ class Standout:
 
 def find_standouts(habits: Habits, most: int) -> list[Standout]:
     """Moves used more than expected, in the profile's first context of one feature, if any."""
-    question = habits.base.question
-    context = next((context for context in question.plan.habits if len(context) == 1), ())
+    profile = habits.base.profile
+    context = next((context for context in profile.habits if len(context) == 1), ())
     keys, groups = np.unique(
-        context_keys(question, context, habits.expected.keys), return_inverse=True
+        context_keys(profile, context, habits.expected.keys), return_inverse=True
     )
     uses = habits.observed_by_group(groups, len(keys))
     expected = np.maximum(sum_by_group(habits.expected.counts, groups, len(keys)), 1) / USE
@@ -35,10 +35,10 @@ def find_standouts(habits: Habits, most: int) -> list[Standout]:
     surprise = seen * np.log(seen / due) - (seen - due)  # Poisson deviance, halved
     return [
         Standout(
-            move=question.choices[moves[index]],
+            move=profile.choices[moves[index]],
             given={
                 feature.name: ("missing", *feature.labels)[keys[rows[index]]]
-                for feature in (question.features[f] for f in context)
+                for feature in (profile.features[f] for f in context)
             },
             uses=int(seen[index]),
             expected=float(due[index]),

@@ -70,7 +70,7 @@ class Cue(IntEnum):
 def cues_of(profile: Profile) -> Ints:
     assert profile.policy is not None
     inputs = [feature.name for feature in profile.policy.inputs]
-    fields = [name for name, _ in profile.game_fields]
+    fields = [name for name, _ in profile.fields]
     vitality = vitality_among(fields, profile.vitality)
     found = [inputs.index(n) if n in inputs else 0 for n in ("move", "ahead", "opponent_stance")]
     sign = 0 if vitality.field not in fields else -1 if vitality.rises else 1

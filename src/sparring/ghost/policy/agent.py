@@ -48,7 +48,7 @@ class PolicyAgent:
         self._watcher = Watcher(profile, policy=profile.policy, spare_lag=SLOWEST)
         count = len(self._heads.table)
         self._state = np.zeros(HELD + count, np.int64)
-        self._pad_fields = self._watcher.watch.fields[len(profile.game_fields) :][:count]
+        self._pad_fields = self._watcher.watch.fields[len(profile.fields) :][:count]
         self._scratch = Scratch(
             np.zeros(len(ghost.policy.bands.features), np.int16),
             np.zeros(count, np.int32),

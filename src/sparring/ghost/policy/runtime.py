@@ -91,7 +91,7 @@ def act(
     """Take the frame that the watcher was shown, update HELD, and return the digital input."""
     counter, reaction, slips = handicap(adaptation)
     watch.counters[LAG] = delay + reaction
-    see(watch, 0)
+    see(watch)
     situation, held, table, rows = watch.situation, state[HELD:], heads.table, scratch.rows
     band_rows(policy.bands, situation, rows)
     if situation[ACTIVE] == FIRST_FRAME:

@@ -57,28 +57,21 @@ class CharacterTable(Table):
     moves: dict[Name, Ranges] = {}
 
 
-class PlanTable(Table):
+class LearningTable(Table):
     base: list[Identifier] = Field(min_length=1)
     habits: list[list[Identifier]] = Field(min_length=1, max_length=16)
     habit_prior: int = Field(6, ge=1, le=1000)
     overall_prior: float | None = Field(None, ge=0.01, le=1000)
     size: Size = "large"
-
-
-class LearningTable(PlanTable):
     classic: dict[Identifier, Annotated[int, Field(ge=1, le=32)]] = Field(min_length=1)
 
 
 class PlayTable(Table):
     buttons: list[Identifier] = Field(min_length=1, max_length=MAX_BUTTONS)
     delay: int = Field(10, ge=0, le=60)
-    short: int = Field(5, ge=0, le=12)
     active: Identifier | None = None
-    takes: list[Identifier] = Field([], max_length=8)
     ranges: list[Length] | None = Field(None, min_length=3, max_length=3)
     ground: Length = 0
-    when: PlanTable | None = None
-    what: PlanTable | None = None
 
 
 class AxisTable(Table):

@@ -7,13 +7,12 @@ from math import sin
 from pathlib import Path
 
 from sparring.agents.contender import Contender
+from sparring.agents.ghost_agent import GhostAgent
 from sparring.agents.live_learner import LiveLearner
 from sparring.agents.series import new_match
 from sparring.alpha.state import Phase
 from sparring.game.agent import Explains, Panel
 from sparring.ghost.ghost import Ghost
-from sparring.ghost.policy.agent import PolicyAgent
-from sparring.ghost.v1.intent_agent import IntentAgent
 from sparring.support.files import make_folder
 from sparring.support.text import fold
 from sparring.view.app import App, Scene
@@ -85,7 +84,7 @@ class Bout(Scene):
         for index in self.learners:
             person, other = self.contenders[index], self.contenders[1 - index].agent
             is_theirs = self.card.sides[1 - index] == OwnGhost(person.name, person.character)
-            if is_theirs and isinstance(other, PolicyAgent | IntentAgent):
+            if is_theirs and isinstance(other, GhostAgent):
                 self.app.jobs.start(partial(study, index, True), other.become)
             else:
                 self.app.jobs.start(partial(study, index, False))
