@@ -136,8 +136,8 @@ class ChoiceFinder:
         own, deaths, book = self._own, self._taken.deaths, self._known.book
         number = self._known.numbers.get(words.LOSING_A_LIFE)
         if number is not None and own.spec.in_control is not None and own.lives is not None:
-            rows = np.array([death.row for death in deaths], int)
-            names = [words.KILLED if death.hit else SELF_DESTRUCT for death in deaths]
+            rows = deaths.rows
+            names = [words.KILLED if hit >= 0 else SELF_DESTRUCT for hit in deaths.hits.tolist()]
             options = np.array([book.phrase(name) for name in names], int)
             moments = self._add_moments(rows, rows, options)
             self._add(Key(number), moments, np.maximum(rows - 2 * own.rate, 0), {})

@@ -7,7 +7,13 @@ import numpy as np
 
 from sparring.analysis import situations as words
 from sparring.analysis.punishes import Punishes, first_from, rises
-from sparring.analysis.timeline import Timeline
+from sparring.analysis.timeline import (
+    Timeline,
+    is_attack,
+    is_chosen_attack,
+    is_unforced,
+)
+from sparring.profiles.profile import Move
 from sparring.support.compiled import Flags, Ints
 
 _REACTION_SECONDS = 0.2
@@ -25,24 +31,45 @@ class Event(NamedTuple):
     """The seconds that they may take once they are free."""
 
 
+def _is_free(move: Move) -> bool:
+    return move.kind != "forced" and move.stance != "damaged"
+
+
+def _is_jump_in(move: Move) -> bool:
+    return move.role == "jump_in" or move.name == "jump_forward"
+
+
+def _is_dazed(move: Move) -> bool:
+    return move.stance in ("damaged", "dizzy")
+
+
+def _is_helpless(move: Move) -> bool:
+    return _is_dazed(move) or (move.kind == "forced" and move.stance != "blocking")
+
+
+def _is_getting_up(move: Move) -> bool:
+    """As the last move of a stretch of helplessness."""
+    return move.stance != "normal" and not _is_dazed(move)
+
+
 def events(own: Timeline, foe: Timeline, dealt: Punishes, taken: Punishes) -> Iterator[Event]:
     reaction = own.frames(_REACTION_SECONDS)
     yield Event("opener", _round_starts(own, foe), patience=1.5)
     yield from _recoveries(own, taken)
     yield Event("block", taken.blocks())
-    is_attacking = own.rows_of(lambda move: move.stance == "attacking" and move.kind == "chosen")
+    is_attacking = own.rows_of(is_chosen_attack)
     for name, rows in (("landed", dealt.hits), ("blocked", dealt.blocks())):
         yield Event(name, rows[is_attacking[rows] & ~own.airborne[rows]], 1)
     _, last_stuns, _, is_down, is_fatal = _stuns(foe, dealt)
     yield Event("knockdown", foe.starts[last_stuns[is_down & ~is_fatal]], reaction)
 
-    is_free = own.rows_of(lambda move: move.kind != "forced" and move.stance != "damaged")
+    is_free = own.rows_of(_is_free)
     is_seen = foe.is_action & ~foe.is_hold & is_free[foe.starts]
-    is_attack, is_shot = foe.runs_of(lambda move: move.stance == "attacking"), taken.ranged()
-    is_jump = foe.runs_of(lambda move: move.role == "jump_in" or move.name == "jump_forward")
+    attacks, is_shot = foe.runs_of(is_attack), taken.ranged()
+    is_jump = foe.runs_of(_is_jump_in)
     is_near = _is_near(own, foe.starts)
     for name, runs in (
-        ("attacked", is_attack & ~is_shot & is_near),
+        ("attacked", attacks & ~is_shot & is_near),
         ("jumped_at", is_jump),
         ("shot_at", is_shot & ~is_near),
     ):
@@ -78,7 +105,7 @@ def _round_starts(own: Timeline, foe: Timeline) -> Ints:
     elif own.lives is None and not own.vitality.rises:
         are_full = (own.health == own.health.max()) & (foe.health == foe.health.max())
         begins[rises(are_full)] = True
-    can_act = np.flatnonzero(own.rows_of(lambda move: move.kind != "forced") & own.in_play)
+    can_act = np.flatnonzero(own.rows_of(is_unforced) & own.in_play)
     rows = first_from(can_act, np.flatnonzero(begins))
     return np.unique(rows[rows < own.length])
 
@@ -86,15 +113,13 @@ def _round_starts(own: Timeline, foe: Timeline) -> Ints:
 def _stuns(fighter: Timeline, taken: Punishes) -> tuple[Ints, Ints, Ints, Flags, Flags]:
     """For each stretch of forced runs with a hit or a death in it: its first run, its last in
     stun and its last of all; whether it ends in getting up; and whether it costs a life."""
-    is_stun = fighter.runs_of(lambda move: move.stance in ("damaged", "dizzy"))
-    is_forced = fighter.runs_of(lambda move: move.kind == "forced" and move.stance != "blocking")
-    edges = np.flatnonzero(np.diff(is_forced | is_stun, prepend=False, append=False))
+    edges = np.flatnonzero(np.diff(fighter.runs_of(_is_helpless), prepend=False, append=False))
     firsts, lasts = edges[::2], edges[1::2] - 1
     is_hit = fighter.stunned[fighter.starts]
     last_hits = np.maximum.accumulate(np.where(is_hit, np.arange(len(is_hit)), -1))[lasts]
     is_fatal = first_from(taken.losses, fighter.starts[firsts]) < fighter.ends[lasts]
     kept = (last_hits >= firsts) | is_fatal
-    is_down = ~is_stun[lasts] & fighter.runs_of(lambda move: move.stance != "normal")[lasts]
+    is_down = fighter.runs_of(_is_getting_up)[lasts]
     return firsts[kept], last_hits[kept], lasts[kept], is_down[kept], is_fatal[kept]
 
 

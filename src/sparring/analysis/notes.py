@@ -1,42 +1,20 @@
 """What a report takes from one game."""
 
-from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
 from sparring.analysis.choices import ChoiceFinder, Choices, Moments
-from sparring.analysis.phrases import NO_HIT
-from sparring.analysis.punishes import Punishes, first_from
+from sparring.analysis.outcomes import Openings, Result, lives_left, openings_of, result_of
+from sparring.analysis.punishes import Deaths, Punishes
 from sparring.analysis.situations import Situations
-from sparring.analysis.timeline import Timeline
+from sparring.analysis.timeline import Timeline, for_reports, is_out_of_play
 from sparring.game.recording import Recording
 from sparring.profiles.report_spec import ReportSpec
 from sparring.situations.observer import Observer
 from sparring.support.compiled import Floats, Ints
 
-Result = Literal["win", "loss", "draw", "quit-out", "warm-up", "unfinished"]
-NEUTRAL_WIN, COUNTER_HIT, TRADE, NO_OPENER = range(4)
 _PLACES_A_SECOND = 2
-_WARM_UP_DAMAGE = 40
-"""Less than this for each life lost, and the players were not fighting."""
-
-
-class Openings(NamedTuple):
-    moves: Ints
-    caught: Ints
-    """What the victim was doing. This and `moves` are words."""
-    kinds: Ints
-    damages: Floats
-
-
-class Deaths(NamedTuple):
-    rows: Ints
-    hits: Ints
-    """The row of the hit that did it, or -1."""
-    causes: Ints
-    percents: Floats
-    """NaN in a game that counts health."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +29,7 @@ class Notes:
     openings: Openings
     deaths: Deaths
     lives_left: int | None
+    is_cpu: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,9 +75,7 @@ class Scout:
 
     def timelines(self, recording: Recording, port: int) -> tuple[Timeline, Timeline]:
         """The fighter's and their opponent's."""
-        # A report may read the pad, which no learner of moves may.
-        fighters = tuple(replace(f, columns={**f.inputs, **f.columns}) for f in recording.fighters)
-        whole = replace(recording, fighters=fighters)
+        whole = for_reports(self.spec, self._observer, recording)
         own, foe = (
             Timeline(self.spec, self.book, self._observer, whole, side)
             for side in (port, recording.opponent_of(port).port)
@@ -115,7 +92,7 @@ class Scout:
             recording.fingerprint,
             recording.date,
             recording.stage,
-            _result(recording, own, foe, dealt, taken),
+            result_of(recording, own, foe, dealt, taken),
             recording.quit_by,
             len(self._plain_observer.decision_rows(recording, port)[0]),
             np.column_stack([jumps, frames[jumps]]),
@@ -126,36 +103,17 @@ class Scout:
         )
 
     def _notes(self, own: Timeline, foe: Timeline, dealt: Punishes, taken: Punishes) -> Notes:
-        fighter, deaths = own.fighter, taken.deaths
-        rows = np.array([death.row for death in deaths], int)
+        fighter = own.fighter
         return Notes(
             fighter.port,
             fighter.code or fighter.name or fighter.tag,
             fighter.character,
             *ChoiceFinder(self.situations, own, foe, dealt, taken).find(),
-            self._openings(foe, dealt, taken),
-            Deaths(
-                rows,
-                np.array([-1 if death.hit is None else death.hit for death in deaths], int),
-                np.array([death.cause for death in deaths], int),
-                -own.health[rows] if own.vitality.rises else np.full(len(rows), np.nan),
-            ),
-            None if own.lives is None else int(_last(own, own.lives)),
+            openings_of(self.book, foe, dealt, taken),
+            taken.deaths,
+            lives_left(own),
+            fighter.cpu,
         )
-
-    def _openings(self, victim: Timeline, dealt: Punishes, taken: Punishes) -> Openings:
-        starts, ends = dealt.starts, dealt.ends
-        has_hit = first_from(dealt.hits, starts) <= ends
-        moves = np.append(dealt.causes, 0)[np.searchsorted(dealt.hits, starts)]
-        damages = dealt.damage(starts, ends)
-        is_counter = np.append(0, taken.ends)[np.searchsorted(taken.starts, starts)] > starts
-        kinds = np.select(
-            [damages == 0, np.isin(starts, taken.starts), is_counter],
-            [NO_OPENER, TRADE, COUNTER_HIT],
-            NEUTRAL_WIN,
-        )
-        caught = victim.words[victim.run_at(starts - 1)]
-        return Openings(np.where(has_hit, moves, self.book.word(NO_HIT)), caught, kinds, damages)
 
     def _clocks(self, recording: Recording, own: Timeline) -> Ints:
         frames, rounds = recording.frames.astype(np.int64), own.column("round").astype(np.int64)
@@ -171,44 +129,16 @@ class Scout:
         )
 
 
-def _last(fighter: Timeline, values: Floats) -> float:
-    return float(values[fighter.fighter.present][-1]) if fighter.fighter.present.any() else 0
-
-
-def _result(
-    recording: Recording, own: Timeline, foe: Timeline, dealt: Punishes, taken: Punishes
-) -> Result:
-    if recording.winner is not None:
-        lead = float(recording.winner and (1 if recording.winner == own.fighter.port else -1))
-    elif own.lives is None or foe.lives is None:
-        lead = len(dealt.losses) - len(taken.losses)
-        if not lead:
-            return "unfinished"
-    else:
-        deaths = dealt.deaths + taken.deaths
-        is_idle = own.harm.sum() + foe.harm.sum() < _WARM_UP_DAMAGE * max(len(deaths), 1)
-        if is_idle and own.vitality.rises and own.vitality.field in own.columns:
-            return "warm-up"
-        lives = _last(own, own.lives), _last(foe, foe.lives)
-        is_time_up = recording.timer and recording.frames[-1] >= recording.timer * own.rate - 1
-        if min(lives) > 0 and not is_time_up:
-            return "unfinished" if recording.quit_by is None else "quit-out"
-        lead = lives[0] - lives[1] or max(lives) * (
-            int(_last(own, own.health)) - int(_last(foe, foe.health))
-        )
-    return "win" if lead > 0 else "loss" if lead < 0 else "draw"
-
-
 def _places(own: Timeline, dealt: Punishes, taken: Punishes) -> dict[str, Floats]:
     if "x" not in own.columns:
         return {}
     points = np.column_stack([own.column("x"), own.column("y")]).astype(np.float32)
     sampled = np.arange(0, own.length, max(own.rate // _PLACES_A_SECOND, 1))
-    is_gone = own.rows_of(lambda move: (move.kind, move.stance) == ("forced", "invulnerable"))
+    is_gone = own.rows_of(is_out_of_play)
     wanted = {
         "stands": sampled[~(is_gone[sampled] & (own.lives is not None))],
         "hits": dealt.hits,
         "is hit": taken.hits,
-        "dies": np.array([death.row for death in taken.deaths], int),
+        "dies": taken.deaths.rows,
     }
     return {name: points[rows[own.fighter.present[rows]]] for name, rows in wanted.items()}

@@ -7,7 +7,7 @@ import numpy as np
 from sparring.profiles.report_spec import LAST_MOVE, ReportSpec
 from sparring.support.compiled import Ints
 
-PROJECTILE, NO_HIT, SELF_DESTRUCT = "a projectile", "no recent hit", "self-destruct"
+UNKNOWN, NO_HIT, SELF_DESTRUCT = "an unknown attack", "no recent hit", "self-destruct"
 
 
 class Phrasebook:
@@ -24,7 +24,7 @@ class Phrasebook:
             for character, words in spec.character_words.items()
         }
         special = [word for words in by_character.values() for word in words]
-        self.words = list(dict.fromkeys((PROJECTILE, NO_HIT, SELF_DESTRUCT, *usual, *special)))
+        self.words = list(dict.fromkeys((UNKNOWN, NO_HIT, SELF_DESTRUCT, *usual, *special)))
         self._word_numbers = {word: number for number, word in enumerate(self.words)}
         self._templates = list(dict.fromkeys((LAST_MOVE, *templates)))
         self._template_numbers = {text: number for number, text in enumerate(self._templates)}

@@ -8,12 +8,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sparring.analysis.phrases import NO_HIT, PROJECTILE, SELF_DESTRUCT, Phrasebook
-from sparring.analysis.timeline import Timeline
+from sparring.analysis.phrases import NO_HIT, SELF_DESTRUCT, UNKNOWN, Phrasebook
+from sparring.analysis.timeline import (
+    Timeline,
+    is_attack,
+    is_chosen_attack,
+    is_out_of_play,
+    is_unforced,
+)
+from sparring.game.recording import PARTNER
+from sparring.profiles.profile import Move
 from sparring.support.compiled import Flags, Floats, Ints
 
 NEVER = 2**30
-_ESCAPE_SECONDS, _SHOT_SECONDS, _CREDIT_SECONDS = 0.75, 5, 8
+_ESCAPE_SECONDS, _SHOT_SECONDS, _STRAY_SECONDS, _CREDIT_SECONDS = 0.75, 5, 2, 8
 _OFF_SCREEN = 1.01
 """Melee adds 1% each second to a fighter who is out of view."""
 _GUARDED = 2
@@ -29,28 +37,55 @@ def rises(flags: Flags) -> Ints:
     return np.flatnonzero(flags[1:] & ~flags[:-1]) + 1
 
 
-class Death(NamedTuple):
-    row: int
+def _is_grip(move: Move) -> bool:
+    """Holding the opponent, between a grab and a throw."""
+    return (move.kind, move.stance) == ("passive", "attacking")
+
+
+def _is_block(move: Move) -> bool:
+    return (move.kind, move.stance) == ("forced", "blocking")
+
+
+def _is_shot(move: Move) -> bool:
+    return move.role == "projectile"
+
+
+class Deaths(NamedTuple):
+    rows: Ints
     """The last on which they were alive."""
-    cause: int
-    """A word."""
-    hit: int | None
-    """The row of the hit that did it."""
+    openers: Ints
+    """The row of the first hit of the punish that did it, or -1."""
+    hits: Ints
+    """The row of its last hit, or -1."""
+    causes: Ints
+    """Words."""
+    percents: Floats
+    """Cut down to whole numbers, as the game shows them. NaN in a game that counts health."""
 
 
 class Punishes:
+    """A hit on the victim's partner counts as one on the victim, but kills nobody."""
+
     def __init__(self, book: Phrasebook, attacker: Timeline, victim: Timeline) -> None:
         self._book, self._attacker, self._victim = book, attacker, victim
-        self.stunned = victim.stunned if victim.stunned.any() else victim.harm > 0
-        self.control = np.flatnonzero(self._control())
+        own_stun = victim.stunned if victim.stunned.any() else victim.harm > 0
+        self.stunned = own_stun | victim.partner_stunned
+        self._ranged, self._blocks = self._find_ranged(), self._find_blocks()
+        self.control = np.flatnonzero(self._control(own_stun))
         self.losses = self._losses()
         """The rows on which a life is gone."""
-        self.hits = self._hits()
-        self.causes = self._causes(self.hits)
+        harm, hits = victim.harm * own_stun, self._hits(own_stun, victim.harm, "")
+        self._own_hits = hits
+        if victim.partner_stunned.any():
+            theirs = victim.harm_to_partner() * victim.partner_stunned
+            harm = harm + theirs
+            hits = np.union1d(hits, self._hits(victim.partner_stunned, theirs, PARTNER))
+        self.hits, self.causes = self._throws_as_one(hits, self._causes(hits, harm[hits] > 0))
+        """The row of each hit or grab, and the word for its move."""
         self.starts, self.ends = self._spans()
-        self._totals = np.append(0, np.cumsum(victim.harm * self.stunned))
-        self.is_fatal = np.isin(self.ends, self.losses)
-        self.deaths = [self._death(row) for row in self.losses.tolist()]
+        self._totals = np.append(0, np.cumsum(harm))
+        self.deaths = self._deaths()
+        self.is_fatal = np.isin(self.ends, self.losses[self.deaths.hits >= 0])
 
     def damage(self, starts: Ints, ends: Ints) -> Floats:
         """Taken in stun on these rows, both included."""
@@ -70,18 +105,23 @@ class Punishes:
 
     def blocks(self) -> Ints:
         """The rows on which the victim guards an attack."""
+        return self._blocks
+
+    def ranged(self) -> Flags:
+        """For each of the attacker's runs, whether its move hits from afar."""
+        return self._ranged
+
+    def _find_blocks(self) -> Ints:
         victim = self._victim
         if "impact" in victim.columns:
             return np.flatnonzero(victim.columns["impact"] == _GUARDED)
-        return rises(
-            victim.rows_of(lambda move: (move.kind, move.stance) == ("forced", "blocking"))
-        )
+        return rises(victim.rows_of(_is_block))
 
-    def _control(self) -> Flags:
+    def _control(self, stunned: Flags) -> Flags:
         victim = self._victim
         if (feature := victim.spec.in_control) is not None:
             return np.asarray(victim.features[:, feature] > 0)
-        return victim.rows_of(lambda move: move.kind != "forced") & ~self.stunned
+        return victim.rows_of(is_unforced) & ~stunned
 
     def _losses(self) -> Ints:
         victim = self._victim
@@ -90,40 +130,64 @@ class Punishes:
         is_out = (victim.health <= 0) & (victim.harm > 0) & (victim.health + victim.harm > 0)
         return np.flatnonzero(is_out & (not victim.vitality.rises))
 
-    def _hits(self) -> Ints:
+    def _hits(self, stunned: Flags, harm: Floats, body: str) -> Ints:
         """Not chip damage, a laser with no flinch, or the damage of being off screen."""
-        victim, flinches = self._victim, np.ones(self._victim.length, bool)
-        if {"state", "state_frame"} <= victim.columns.keys() and victim.stunned.any():
-            flinches = (victim.change(victim.column("state")) != 0) | (victim.harm > _OFF_SCREEN)
-            if "in_hitlag" in victim.columns:
-                flinches |= victim.column("in_hitlag") > 0
-            else:
-                flinches |= victim.column("state_frame") <= 1
-        is_hit = self.stunned & (victim.harm > 0) & flinches
-        attacking = self._attacker.rows_of(lambda move: move.stance == "attacking")
-        grabs = rises(self.stunned)
-        is_hit[grabs[attacking[grabs] | attacking[grabs - 1]]] = True
-        return np.flatnonzero(is_hit)
-
-    def _causes(self, rows: Ints) -> Ints:
         attacker, victim = self._attacker, self._victim
-        is_attack = attacker.runs_of(lambda move: move.stance == "attacking")
-        # A trade puts the attacker in stun, and a throw may have a passive part.
-        run = attacker.run_at(rows)
-        is_after = (rows - attacker.starts[run] < 2) | attacker.runs_of(
-            lambda move: (move.kind, move.stance) == ("passive", "normal") and not move.short
-        )[run] & (victim.harm[rows] > 0) & self.stunned[rows - 1] & (not attacker.spec.ranged)
-        run = np.where(~is_attack[run] & is_after, np.maximum(run - 1, 0), run)
-        shots = np.flatnonzero(self.ranged())
-        shot = np.append(-1, shots)[np.searchsorted(attacker.starts[shots], rows, "right")]
-        has_shot = (shot >= 0) & (rows - attacker.ends[shot] < attacker.frames(_SHOT_SECONDS))
-        run = np.where(has_shot & ~(is_attack[run] & self._touches(rows)), shot, run)
-        return np.where(is_attack[run], attacker.words[run], self._book.word(PROJECTILE))
+        attacking = attacker.rows_of(is_attack)
+        rows, caught = np.flatnonzero(stunned & (harm > 0)), rises(stunned)
+        if victim.vitality.rises:
+            states = victim.columns[body + "state"]
+            is_thrown = attacking[rows] & (states[rows] != states[rows - 1])
+            is_frozen = victim.column(body + "in_hitlag")[rows] > 0
+            rows = rows[(harm[rows] > _OFF_SCREEN) | is_frozen | is_thrown | ~stunned[rows - 1]]
+        grips = rises(attacker.rows_of(_is_grip))
+        grabs = caught[attacking[caught] | attacking[caught - 1]], grips[stunned[grips]]
+        return np.unique(np.concatenate([rows, *grabs]))
 
-    def ranged(self) -> Flags:
-        """For each of the attacker's runs, whether its move hits from afar."""
+    def _causes(self, rows: Ints, hurts: Flags) -> Ints:
+        """What the recording says was landed, or else the likeliest of the attacker's moves."""
+        attacker, words = self._attacker, self._guessed_causes(rows)
+        if "last_attack" in attacker.columns:
+            numbers = attacker.columns["last_attack"][rows]
+            if PARTNER + "last_attack" in attacker.columns:
+                theirs = attacker.columns[PARTNER + "last_attack"]
+                is_theirs = (attacker.column(PARTNER + "in_hitlag")[rows] > 0) | (
+                    theirs[rows] != theirs[rows - 1]
+                )
+                numbers = np.where(is_theirs, theirs[rows], numbers)
+            moves = np.array([attacker.spec.attacks.get(n, -1) for n in numbers.tolist()], int)
+            stated = self._book.words_for(moves, attacker.characters[rows])
+            words = np.where(hurts & (moves >= 0), stated, words)
+        return words
+
+    def _guessed_causes(self, rows: Ints) -> Ints:
+        """The attack under way if it touched, or else the latest shot, or the latest attack."""
         attacker = self._attacker
-        found = attacker.runs_of(lambda move: move.role == "projectile")
+        attacks = attacker.runs_of(is_attack)
+
+        def latest(wanted: Flags, seconds: float) -> Ints:
+            runs = np.flatnonzero(wanted)
+            run = np.append(-1, runs)[np.searchsorted(attacker.starts[runs], rows, "right")]
+            return np.where(rows - attacker.ends[run] < attacker.frames(seconds), run, -1)
+
+        attack, shot = latest(attacks, _STRAY_SECONDS), latest(self.ranged(), _SHOT_SECONDS)
+        # A trade puts the attacker in stun, and a throw may have a passive part.
+        has_held = self.stunned[attacker.ends[attack] - 1] & (not attacker.spec.ranged)
+        is_direct = (attack >= 0) & ((rows - attacker.ends[attack] < 2) | has_held)
+        run = np.where((shot >= 0) & ~(is_direct & self._touches(rows)), shot, attack)
+        return np.where(run >= 0, attacker.words[run], self._book.word(UNKNOWN))
+
+    def _throws_as_one(self, rows: Ints, causes: Ints) -> tuple[Ints, Ints]:
+        """A throw may strike several times, as Fox's shots do. The first stands for all."""
+        attacker = self._attacker
+        is_throw = attacker.runs_of(is_chosen_attack) & np.roll(attacker.runs_of(_is_grip), 1)
+        is_first = np.diff(causes, prepend=-1) != 0
+        kept = is_first | ~is_throw[attacker.run_at(rows[is_first])][np.cumsum(is_first) - 1]
+        return rows[kept], causes[kept]
+
+    def _find_ranged(self) -> Flags:
+        attacker = self._attacker
+        found = attacker.runs_of(_is_shot)
         characters = attacker.characters[attacker.starts]
         for character in np.unique(characters).tolist():
             moves = list(attacker.spec.ranged.get(character, ()))
@@ -154,19 +218,28 @@ class Punishes:
         is_last = np.append(is_first[1:], True)[: len(starts)]
         return starts[is_first], np.minimum(ends[is_last], self._victim.length)
 
-    def _death(self, loss: int) -> Death:
-        victim = self._victim
-        run = int(victim.run_at(np.array([loss]))[0])
-        move = victim.spec.detailed.moves[victim.moves[run]]
+    def _deaths(self) -> Deaths:
+        victim, losses, spec = self._victim, self.losses, self._victim.spec
         # A fighter who is knocked off the top is out of play well before the life is counted.
-        is_gone = (move.kind, move.stance) == ("forced", "invulnerable")
-        alive = max((int(victim.starts[run]) if is_gone else loss) - 1, 0)
-        knows_control = victim.spec.in_control is not None
-        opened = self.starts[self.ends == loss]
-        earliest = opened[0] if len(opened) else NEVER
-        if not knows_control:
-            earliest = loss - victim.frames(_CREDIT_SECONDS)
-        hits = np.flatnonzero((self.hits >= earliest) & (self.hits <= loss))
-        if not len(hits):
-            return Death(alive, self._book.word(SELF_DESTRUCT if knows_control else NO_HIT), None)
-        return Death(alive, int(self.causes[hits[-1]]), int(self.hits[hits[-1]]))
+        runs = victim.run_at(losses)
+        is_gone = victim.runs_of(is_out_of_play)[runs]
+        alive = np.maximum(np.where(is_gone, victim.starts[runs], losses) - 1, 0)
+        own = np.isin(self.hits, self._own_hits)
+        latest = np.searchsorted(self.hits[own], losses, "right")
+        hits, causes = (np.append(-1, each[own])[latest] for each in (self.hits, self.causes))
+        punish = np.searchsorted(self.starts, hits, "right")
+        if spec.in_control is None:
+            is_kill = hits >= np.maximum(losses - victim.frames(_CREDIT_SECONDS), 0)
+        else:
+            is_kill = np.append(-1, self.ends)[punish] == losses
+        if spec.safe is not None:
+            is_kill &= first_from(np.flatnonzero(victim.features[:, spec.safe] > 0), hits) > alive
+        openers = first_from(self.hits, np.append(0, self.starts)[punish])
+        unforced = self._book.word(NO_HIT if spec.in_control is None else SELF_DESTRUCT)
+        return Deaths(
+            alive,
+            np.where(is_kill, openers, -1),
+            np.where(is_kill, hits, -1),
+            np.where(is_kill, causes, unforced),
+            np.floor(-victim.health[alive]) if victim.vitality.rises else alive * np.nan,
+        )

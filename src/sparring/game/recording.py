@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from sparring.game.frame import PLACE, Frame
 
 Columns: TypeAlias = Mapping[str, NDArray[Any]]
+PARTNER = "partner_"
+"""A column with this before its name is of a second body that the same player controls."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +63,8 @@ class Recording:
     """The seconds that the game's clock counts down from, or 0 if it does not count down."""
     quit_by: int | None = None
     """If the match was given up: the port that quit, or 0 if that is not known."""
+    is_match: bool = True
+    """False for a mode with no real opponent, such as Melee's Home-Run Contest."""
 
     def __len__(self) -> int:
         return len(self.frames)

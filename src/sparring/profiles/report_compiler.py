@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from sparring.profiles.compiler import build_profile, indexes
 from sparring.profiles.errors import ProfileError
 from sparring.profiles.profile import Profile
-from sparring.profiles.report_spec import ReportSpec, Step, Technique
+from sparring.profiles.report_spec import MOST_ATTACKS, ReportSpec, Step, Technique
 from sparring.profiles.schema.common import FeatureTable
 from sparring.profiles.schema.game import CharacterTable, MoveTable, PolicyTable, ProfileFile
 from sparring.profiles.schema.report import TechniqueTable
@@ -60,6 +60,14 @@ def build_report_spec(source: ProfileFile, profile: Profile | None = None) -> Re
         in_control=names.feature("report.in_control", report.in_control),
         cues={name: text or "" for name, text in report.cues.items()},
         aliases=report.aliases,
+        safe=names.feature("report.safe", report.safe),
+        attacks={
+            attack: names.moves[name]
+            for name, table in report.moves.items()
+            for first, last in table.attacks
+            for attack in range(max(first, 0), min(last + 1, MOST_ATTACKS))
+        },
+        repeated=frozenset(names.moves[name] for name, t in report.moves.items() if t.repeats),
     )
 
 
@@ -70,8 +78,6 @@ def _standard_situations(source: ProfileFile) -> dict[str, str]:
 
 def _extended(source: ProfileFile, situations: Mapping[str, str]) -> Profile:
     report = source.report
-    for name in report.features.keys() & source.features.keys():
-        raise ProfileError(f"report.features.{name}", "[features] has this name already")
     conditions = {f"situation {words}": FeatureTable(value=v) for words, v in situations.items()}
     wider = {
         "fields": source.fields | report.fields,

@@ -12,6 +12,7 @@ from sparring.support.text import in_words
 
 LAST_MOVE = "{move}"
 """In an option's name, the move that its sequence ends with."""
+MOST_ATTACKS = 1024
 Success = Literal["safety", "survival", "hits", "kills"]
 """What an option is judged by: not being punished, not dying, landing, or taking a life."""
 CueName = Literal[
@@ -84,6 +85,12 @@ class ReportSpec:
     """Other words for a standard cue, or none to leave it out."""
     aliases: Mapping[str, str] = field(default_factory=dict)
     """What players call stages."""
+    safe: int | None = None
+    """The feature that is true where a fighter is out of danger, though not yet in control."""
+    attacks: Mapping[int, int] = field(default_factory=dict)
+    """The move that each value of a recording's `last_attack` stands for."""
+    repeated: frozenset[int] = frozenset()
+    """The moves of which each state is a use of its own."""
 
     @property
     def detailed(self) -> Profile:

@@ -8,6 +8,7 @@ from functools import cached_property
 from sparring.analysis.habits import habits_of
 from sparring.analysis.notes import GameNotes, Scout
 from sparring.analysis.options import OptionTable
+from sparring.analysis.outcomes import NO_CONTEST
 from sparring.analysis.typical import Typical
 from sparring.ghost.ghost import Ghost
 from sparring.profiles.report_spec import ReportSpec
@@ -36,15 +37,15 @@ class Dossier:
 
     @cached_property
     def numbers(self) -> list[int]:
-        """Of the games that were no warm-up; or of all, if that leaves none."""
-        fought = [number for number, game in enumerate(self.games) if game.result != "warm-up"]
+        """Of the games that were real contests; or of all, if that leaves none."""
+        fought = [number for number, game in enumerate(self.games) if game.result not in NO_CONTEST]
         return fought or list(range(len(self.games)))
 
     @cached_property
     def table(self) -> OptionTable:
         games, known = [self.games[number] for number in self.numbers], self.scout.situations
         shipped = self.shipped or Typical()
-        new = [game for game in games if game.fingerprint not in shipped.games]
+        new = [g for g in games if g.fingerprint not in shipped.games and not g.opponent.is_cpu]
         met = Typical.of(known, ((game, game.opponent) for game in new[-_GAMES_OF_OPPONENTS:]))
         return OptionTable(known, games, [shipped, met])
 

@@ -5,14 +5,16 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from sparring.analysis.notes import NEUTRAL_WIN, Deaths, GameNotes, Notes, Openings, Scout
+from sparring.analysis.notes import GameNotes, Notes, Scout
+from sparring.analysis.outcomes import NEUTRAL_WIN, Openings
 from sparring.analysis.phrases import SELF_DESTRUCT
+from sparring.analysis.punishes import Deaths
 from sparring.report.option_facts import Facts, example
 from sparring.support.compiled import Floats, Ints
 from sparring.support.dates import local_day
 
 DECIDED = ("win", "loss", "draw")
-_ROWS, _RECORDS = 8, 12
+_ROWS = 8
 _GAMES_WITH_CLIPS = 100
 
 
@@ -23,14 +25,14 @@ def character_name(scout: Scout, character: str | None) -> str:
 
 
 def results(scout: Scout, games: Sequence[GameNotes], fought: Sequence[GameNotes]) -> Facts:
-    """`fought` are the games that were no warm-up."""
+    """`fought` are the games that were real contests."""
 
     def records(name_of: Callable[[GameNotes], str | None]) -> list[Facts]:
         groups = defaultdict[str, list[GameNotes]](list)
         for game in games:
             if game.result in DECIDED and (name := name_of(game)):
                 groups[name].append(game)
-        ranked = sorted(groups.items(), key=lambda item: -len(item[1]))[:_RECORDS]
+        ranked = sorted(groups.items(), key=lambda item: -len(item[1]))
         return [{"name": name, **_record(played)} for name, played in ranked]
 
     outcomes = Counter(game.result for game in games)
@@ -98,7 +100,7 @@ def deaths(scout: Scout, games: Sequence[GameNotes]) -> list[Facts]:
     found, rate = [], scout.spec.profile.frame_rate
     for number, game in list(enumerate(games))[-_GAMES_WITH_CLIPS:]:
         columns = (column.tolist() for column in game.own.deaths)
-        for row, hit, cause, percent in zip(*columns, strict=True):
+        for row, _, hit, cause, percent in zip(*columns, strict=True):
             start = max(min(hit, row) if hit >= 0 else 0, row - 3 * rate) - rate // 2
             facts = {
                 "cause": scout.book.words[cause],

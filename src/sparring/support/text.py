@@ -10,6 +10,7 @@ from contextlib import suppress
 
 _LINE_BREAK = re.compile(r"\r+\n|\r")
 _UNPRINTABLE = {"Cc", "Cf", "Cs", "Zl", "Zp"}
+STRAIGHT_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 
 
 def decode(data: bytes) -> str:
@@ -35,8 +36,8 @@ def _encoding_of(data: bytes) -> str:
 
 
 def fold(name: str) -> str:
-    """A name without the differences that people do not type: case and letter width."""
-    return unicodedata.normalize("NFKC", name).casefold().strip()
+    """A name without the differences that people do not type: case, width and curled quotes."""
+    return unicodedata.normalize("NFKC", name).translate(STRAIGHT_QUOTES).casefold().strip()
 
 
 def fold_words(name: str) -> str:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparring.formats.slippi.events import ITEMS_END, ITEMS_START, EventIndex, read_word
+from sparring.game.recording import PARTNER
 from sparring.support.compiled import Ints, compiled, prefetch
 
 _BLOCK = 128
@@ -49,7 +50,14 @@ POST_FRAME_FIELDS = (
     _flag("in_hitstun", 0x29, 0x02),
     Field("hitstun", 0x2B),
     Field("hitlag", 0x49),
+    _whole("last_attack", 0x1E),
 )
+PARTNER_FIELDS = tuple(
+    field._replace(name=PARTNER + field.name)
+    for field in POST_FRAME_FIELDS
+    if field.name in ("state", "percent", "in_hitlag", "last_attack")
+)
+"""Of the second Ice Climber."""
 PRE_FRAME_FIELDS = (
     Field("stick_x", 0x19),
     Field("stick_y", 0x1D),

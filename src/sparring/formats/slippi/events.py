@@ -13,12 +13,14 @@ PORTS = 4
 SMALLEST_EVENTS = {PRE_FRAME: 7, POST_FRAME: 0x22, FRAME_START: 5, ITEM: 0x1C, BOOKEND: 5}
 """The sizes, command byte included, below which an event lacks what must be read from it."""
 
-# For each frame, the index has each port's pre-frame event, each port's post-frame event, and the
-# range of its items. Offset 0 is the file's header, so it stands for "none".
-PRE_SLOT, POST_SLOT, ITEMS_START, ITEMS_END, _SLOTS = 0, PORTS, 2 * PORTS, 2 * PORTS + 1, 10
+# For each frame, the index has each port's pre-frame event, its post-frame event and its partner's,
+# and the range of the items. Offset 0 is the file's header, so it stands for "none".
+PRE_SLOT, POST_SLOT, PARTNER_SLOT, ITEMS_START = range(0, 4 * PORTS, PORTS)
+ITEMS_END, _SLOTS = ITEMS_START + 1, ITEMS_START + 2
 _CLEARED_AT_ONCE = 512
 _LONGEST_GAP = 600
 """A frame number further ahead than this is damage, not a dropped frame."""
+_HIGHEST_START = 2**30
 
 
 class EventIndex(NamedTuple):
@@ -31,6 +33,7 @@ class EventIndex(NamedTuple):
     """Where the last frame that is certainly complete ended."""
     ended: bool
     """Whether a Game End was seen."""
+    first_frame: int
 
 
 def index_events(data: Ints, start: int, end: int, sizes: Ints) -> EventIndex:
@@ -38,8 +41,8 @@ def index_events(data: Ints, start: int, end: int, sizes: Ints) -> EventIndex:
     most_rows = (end - start) // (sizes[PRE_FRAME] + sizes[POST_FRAME]) + _LONGEST_GAP
     frames = np.empty((_SLOTS, most_rows), np.int32)
     items = np.empty((end - start) // sizes[ITEM] if sizes[ITEM] else 0, np.int32)
-    rows, stop, whole, ended = _walk(data, start, end, sizes, frames, items)
-    return EventIndex(frames[:, :rows], items, stop, whole, ended)
+    rows, stop, whole, ended, first = _walk(data, start, end, sizes, frames, items)
+    return EventIndex(frames[:, :rows], items, stop, whole, ended, first)
 
 
 @inlined
@@ -57,8 +60,8 @@ def read_word(data: Ints, offset: int) -> np.uint32:
 @compiled
 def _walk(
     data: Ints, start: int, end: int, sizes: Ints, frames: Ints, items: Ints
-) -> tuple[int, int, int, bool]:
-    rows, item_count, ended = 0, 0, False
+) -> tuple[int, int, int, bool, int]:
+    rows, item_count, ended, first = 0, 0, False, FIRST_FRAME
     at = whole = start
     current, owed, cleared = -1, 0, 0
     pre_size, post_size, has_bookends = sizes[PRE_FRAME], sizes[POST_FRAME], sizes[BOOKEND] > 0
@@ -72,7 +75,9 @@ def _walk(
             ended |= event == GAME_END
             at += size
             continue
-        number = int(np.int32(read_word(data, at + 1))) - FIRST_FRAME
+        number = int(np.int32(read_word(data, at + 1))) - first
+        if current < 0 and _LONGEST_GAP <= number < _HIGHEST_START:  # as in Slo-Mo Melee
+            first, number = first + number, 0
         row = np.uint64(number)
         if number != current or event == FRAME_START or current < 0:
             if not 0 <= number < min(frames.shape[1], rows + _LONGEST_GAP):
@@ -97,8 +102,7 @@ def _walk(
                 owed += 1
                 at += pre_size
                 continue
-            if not is_follower:
-                frames[POST_SLOT + port, row] = at
+            frames[(PARTNER_SLOT if is_follower else POST_SLOT) + port, row] = at
             owed -= 1
             rows = max(rows, number + 1)
             at += post_size
@@ -113,4 +117,4 @@ def _walk(
         at += size
         if event == BOOKEND:
             whole = at
-    return rows, at, whole, ended
+    return rows, at, whole, ended, first

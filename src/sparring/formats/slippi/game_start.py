@@ -6,11 +6,14 @@ from typing import Any, TypedDict
 
 from sparring.formats.slippi import ubjson
 from sparring.formats.slippi.names import stage_name
+from sparring.support.text import STRAIGHT_QUOTES
 
 SMALLEST_GAME_START = 0x141
 _METADATA_KEY = b"U\x08metadata"
 _MAX_METADATA = 2**16
 _HUMAN, _COUNTS_DOWN = 0, 2
+_SOLO_STAGES = range(33, 286)
+"""Those of Target Test, Adventure, the Home-Run Contest and the like. Mods add theirs above."""
 
 
 class Entrant(TypedDict):
@@ -39,7 +42,15 @@ class GameStart:
 
     @property
     def stage(self) -> str:
-        return stage_name(int.from_bytes(self.game_start[0x13:0x15], "big"))
+        return stage_name(self._stage_id)
+
+    @property
+    def is_match(self) -> bool:
+        return self._stage_id not in _SOLO_STAGES
+
+    @property
+    def _stage_id(self) -> int:
+        return int.from_bytes(self.game_start[0x13:0x15], "big")
 
     @property
     def seed(self) -> bytes:
@@ -79,5 +90,6 @@ class GameStart:
 
 
 def _tidy(text: str) -> str | None:
-    """Melee writes Latin letters and # at full width, which nobody types."""
-    return unicodedata.normalize("NFKC", text).strip("\0").strip() or None
+    """Melee writes Latin letters and # at full width, and curls its quotes. Nobody types those."""
+    text = unicodedata.normalize("NFKC", text).translate(STRAIGHT_QUOTES)
+    return text.strip("\0").strip() or None

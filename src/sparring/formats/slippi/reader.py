@@ -7,6 +7,7 @@ import numpy as np
 
 from sparring.formats.slippi import events
 from sparring.formats.slippi.columns import (
+    PARTNER_FIELDS,
     POST_FRAME_FIELDS,
     PRE_FRAME_FIELDS,
     decode_columns,
@@ -24,6 +25,8 @@ MAGIC = b"{U\x03raw[$U#l"
 _EVENTS_START = len(MAGIC) + 4
 _STAMP = re.compile("20[0-9]{6}T[0-9]{6}")
 _NO_CONTEST = 7
+_QUIT = 0x1160
+"""L, R, A and Start."""
 _OPENING_ROWS = 1200
 """The fingerprint covers only the opening, as copies of one match can stop at different frames."""
 
@@ -62,13 +65,12 @@ def parse_replay(content: Content, file: str) -> Recording:
     )
     if not fighters:
         raise FileError(file, "a replay with no frames", place=f"byte {stop}")
-    frames = np.arange(
-        events.FIRST_FRAME, events.FIRST_FRAME + index.frames.shape[1], dtype=np.int32
-    )
+    frames = np.arange(index.frames.shape[1], dtype=np.int32) + np.int32(index.first_frame)
     if not finished:
         ran_out = stop == len(content) or stop + sizes[content[stop]] > len(content)
         what = "cut off" if ran_out else "damaged"
         warnings.append(f"{what} at byte {stop:,}; read up to frame {frames[-1]}")
+    game_end = content[stop - sizes[events.GAME_END] : stop] if index.ended else b""
     item_size = int(sizes[events.ITEM])
     return Recording(
         file=file,
@@ -81,7 +83,8 @@ def parse_replay(content: Content, file: str) -> Recording:
         stage=setup.stage,
         date=setup.date or _date_in_name(file),
         timer=setup.timer,
-        quit_by=_quit_by(content[stop - sizes[events.GAME_END] : stop]) if index.ended else None,
+        quit_by=_quit_by(game_end, fighters),
+        is_match=setup.is_match,
         warnings=tuple(warnings),
     )
 
@@ -95,9 +98,17 @@ def _date_in_name(file: str) -> str | None:
         return None
 
 
-def _quit_by(game_end: Content) -> int | None:
+def _quit_by(game_end: Content, fighters: tuple[Fighter, ...]) -> int | None:
+    """Some replays of 2020 blame port 1, so the buttons that were held are believed first."""
     if len(game_end) < 2 or game_end[0] != events.GAME_END or game_end[1] != _NO_CONTEST:
         return None
+    holders = [
+        fighter.port
+        for fighter in fighters
+        if "buttons" in fighter.inputs and fighter.inputs["buttons"][-1] & _QUIT == _QUIT
+    ]
+    if len(holders) == 1:
+        return holders[0]
     return game_end[2] + 1 if len(game_end) > 2 and game_end[2] < events.PORTS else 0
 
 
@@ -126,6 +137,9 @@ def _fighter(
     rest = words[len(POST_FRAME_FIELDS) :]
     if "hitstun" in columns:  # in other states, the game keeps other things in this place
         _zero_unless(columns["hitstun"], columns["in_hitstun"])
+    if np.count_nonzero(partners := index.frames[events.PARTNER_SLOT + slot]):
+        room = np.empty((len(PARTNER_FIELDS), len(posts)), np.int32)
+        columns |= decode_columns(data, partners, sizes[events.POST_FRAME], PARTNER_FIELDS, room)
     character = _commonest(posts, columns["character"], np.zeros((4, 256), np.int32))
     return Fighter(
         port=slot + 1,

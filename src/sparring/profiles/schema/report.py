@@ -22,6 +22,8 @@ class ReportMoveTable(Table):
     kind: Literal["chosen", "passive", "forced"] | None = None
     stance: Stance | None = None
     sequence: Lines = []
+    attacks: Ranges = []
+    repeats: bool = False
 
 
 class ReportCharacterTable(Table):
@@ -57,5 +59,6 @@ class ReportTable(Table):
     distance: Identifier | None = None
     damage: Identifier | None = None
     in_control: Identifier | None = None
+    safe: Identifier | None = None
     clock: Annotated[int, Field(ge=1, le=100_000)] | None = None
     stranger: dict[Aspect, Annotated[float, Field(gt=0)]] = {}
