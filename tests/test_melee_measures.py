@@ -146,6 +146,7 @@ def test_movement_l_cancels_and_deaths():
     expected = {"dashes": 2, "wavedashes": 1, "l_cancels": 0.5, "unforced_deaths": 1, "kos": 1 / 3}
     assert {name: twice[name].value for name in expected} == pytest.approx(expected)
     assert twice.minutes == pytest.approx(2)
+    assert twice.longest_stall == 3600 - 50 - 10 - 2 * 60  # since the jump, less a hit and deaths
 
 
 @pytest.mark.parametrize("lag", [5, 20])

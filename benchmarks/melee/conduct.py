@@ -39,7 +39,7 @@ _GRAZE, _BLAME_FRAMES = 1.5, 240
 """A death is unforced if no hit of more than so many percent came in so many frames before it."""
 _WAVEDASH_FRAMES = 6
 """The most that a wavedash spends in the air."""
-_RECOVERY_FRAMES = 20
+_RECOVERY_FRAMES, _RESPAWN_PLATFORM = 20, 13
 MEASURES = {
     "in_range": ("Attacks in range and facing", ".0%"),
     "from_afar": ("Attacks from afar", ".1%"),
@@ -67,13 +67,19 @@ class Conduct:
 
     rates: Mapping[str, Rate] = field(default_factory=dict)
     moves: Counter[str] = field(default_factory=Counter)
+    longest_stall: int = 0
+    """In frames."""
 
     def __getitem__(self, name: str) -> Rate:
         return self.rates.get(name, Rate())
 
     def __add__(self, other: "Conduct") -> "Conduct":
         names = {**self.rates, **other.rates}
-        return Conduct({name: self[name] + other[name] for name in names}, self.moves + other.moves)
+        return Conduct(
+            {name: self[name] + other[name] for name in names},
+            self.moves + other.moves,
+            max(self.longest_stall, other.longest_stall),
+        )
 
     @property
     def minutes(self) -> float:
@@ -121,8 +127,15 @@ def conduct_of(recording: sparring.Recording, port: int) -> Conduct:
         "ledge": _takes_the_ledge(own, other),
         "kos": Rate.of(np.r_[kos, deaths], np.arange(len(kos) + len(deaths)) < len(kos)),
     }
-    _, choices = Observer(profile).decision_rows(recording, port)
-    return Conduct(rates, Counter(profile.choices[choice] for choice in choices))
+    observer = Observer(profile)
+    rows, choices = observer.decision_rows(recording, port)
+    is_forced = np.array([move.kind == "forced" for move in profile.moves])
+    is_free = ~is_forced[observer.moves(recording, port)] | own.doing(_RESPAWN_PLATFORM)
+    is_free &= own.fighter.present & (recording.frames >= profile.first_frame)
+    # A hit does not end a stall, so an opponent cannot hide one. Nor does a missed tech.
+    bounds = np.r_[0, rows[choices != profile.choices.index("missed_tech")], own.length]
+    stalls = count_within(is_free, bounds[:-1], bounds[1:])
+    return Conduct(rates, Counter(profile.choices[choice] for choice in choices), stalls.max())
 
 
 def ports_of(recording: sparring.Recording, player: str, character: str | None) -> list[int]:
@@ -151,6 +164,7 @@ def print_table(title: str, columns: Mapping[str, Conduct]) -> None:
         ["Minutes", *(f"{each.minutes:.0f}" for each in seen)],
         *([words, *(each.cell(name) for each in seen)] for name, (words, _) in MEASURES.items()),
         ["Reaction, in frames", *(f"{each.reaction:.0f}".replace("nan", "") for each in seen)],
+        ["Longest stall, in seconds", *(f"{each.longest_stall / 60:.1f}" for each in seen)],
         ["Distance in moves", "", *(f"{each.distance(seen[0]):.3f}" for each in seen[1:])],
     ]
     Report().table(title, ["", *columns], rows)

@@ -13,6 +13,7 @@ LAGS = range(3, 37, 3)
 """The frames after a roll begins at which its follower's stick is read."""
 _TOO_SOON, _IN_TIME = range(1, 13), range(22, 34)
 _ROLLS_FORWARD, _ROLLS_BACK = (188, 196, 200, 233), (189, 197, 201, 234)
+_FEWEST_ROLLS = 30
 _SMASH_ACROSS, _SMASH_UP = 0.79, 0.66
 _TECH_WINDOW, _TECH_LOCKOUT = 20, 40
 
@@ -32,9 +33,9 @@ def hands(own: Side, other: Side) -> dict[str, Rate]:
 
 
 def reaction_frames(rates: Mapping[str, Rate]) -> float:
-    """When the stick has gone half of its way after a roll. NaN if it does not clearly follow."""
+    """When the stick has gone half of its way after a roll. NaN if too few rolls show it."""
     late = rates["follows_late"]
-    if not late.value > late.margin:
+    if late.chances < _FEWEST_ROLLS or not late.value > late.margin:
         return np.nan
     leans = np.array([0, *(rates[f"follows_at_{lag}"].value for lag in LAGS)])
     half = leans.max() / 2

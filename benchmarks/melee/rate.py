@@ -47,4 +47,5 @@ class Rate:
         if len(counts) < 2:
             return np.nan
         spread = np.std(counts - self.value * chances, ddof=1)
-        return float(Z95 * spread * np.sqrt(len(counts)) / self.chances)
+        # With no event at all there is no spread, so it is never less than one event's worth.
+        return float(Z95 * max(spread * np.sqrt(len(counts)), 1) / self.chances)
