@@ -11,12 +11,13 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import sparring
-from helpers import replays
+from helpers import replays, tables
 from sparring.bridges.serve.protocol import MAX_LINE
 from sparring.game.layout import FIRST_MOTION, MOTIONS
 from sparring.profiles.loader import load_profile
@@ -50,10 +51,21 @@ def encoded(message):
     return message if isinstance(message, bytes) else json.dumps(message).encode() + b"\n"
 
 
+class Deaf(sparring.Listener):
+    def warn(self, message):
+        pass
+
+
 def talk(agent, *messages, **options):
+    """Most of these frames lack fields, so warnings are left out unless there is a listener."""
     lines, replies = io.BytesIO(b"".join(map(encoded, messages))), io.BytesIO()
-    sparring.serve(agent, lines=lines, replies=replies, **{"game": "melee", **options})
-    return [json.loads(line) for line in replies.getvalue().splitlines()]
+    sparring.serve(
+        agent, lines=lines, replies=replies, **{"game": "melee", "listener": Deaf(), **options}
+    )
+    found = [json.loads(line) for line in replies.getvalue().splitlines()]
+    for reply in found if "listener" not in options else ():
+        reply.pop("warning", None)
+    return found
 
 
 def frame(number=1, **own):
@@ -162,6 +174,54 @@ def test_an_agent_that_is_absent_or_fails_does_not_end_the_match():
     assert reply == {"frame": 1, "error": "this agent needs 'phase', which the frame lacks"}
 
 
+def test_missing_fields_and_repeated_or_skipped_frames_are_told_at_once(matches, heard):
+    lines = list(lines_of(sparring.read(matches[0]).part(slice(200, 209))))
+    lines[1]["fighters"][2]["pos_x"] = lines[1]["fighters"][2].pop("x")
+    replies = talk(Spy(), *(lines[n] for n in (0, 1, 1, 2, 2, 5, 8)), game=None, listener=heard)
+    told = [reply.get("warning", "") for reply in replies]
+    assert [bool(warning) for warning in told] == [False, True, True, False, False, True, False]
+    assert told[1].startswith("fighter 2 lacks x, though it has ")
+    assert ("twice" in told[2], "send every frame" in told[5]) == (True, True)
+    assert len(heard.warnings) == 3
+    assert all("buttons" in reply for reply in replies)
+
+
+@pytest.mark.parametrize(("port", "field"), [(2, "x"), (2, "state"), (1, "state")])
+def test_a_persona_gets_over_a_frame_that_lacks_a_field(matches, port, field):
+    lines = list(lines_of(sparring.read(matches[0]).part(slice(300))))
+    del lines[200]["fighters"][port][field]
+    replies = talk("persona:rushdown", *lines, game=None)
+    assert not any("error" in reply for reply in replies[201:])
+
+
+@pytest.mark.parametrize("shape", ["row", "columns", "unmarked", "nested"])
+def test_a_logs_own_names_are_understood(write, tmp_path, heard, shape):
+    mark = "{}." if shape == "nested" else "{}_"
+    names = {"state": "anim", "x": "pos_x", "y": "pos_y", "hp": "life"}
+    table = tables.fight().rename(lambda n: mark.format(n[:2]) + names[n[3:]] if "_" in n else n)
+    table = table.with_columns(
+        column.alias(mark.format(port) + name)
+        for port, flipped in (("p1", False), ("p2", True))
+        for name, column in {"flip_h": pl.lit(flipped), "btn_a": pl.col("frame") % 9 == 0}.items()
+    )
+    sparring.draft(log := write("log.csv", table.write_csv()), game := tmp_path / "game.toml")
+    lines = []
+    for row in table.head(200).to_dicts():
+        cut = 0 if shape == "columns" else 3
+        own = {n: {k[cut:]: v for k, v in row.items() if k[:2] == f"p{n}"} for n in (1, 2)}
+        nested = {"frame": row["frame"], "p1": own[1], "p2": own[2]}
+        lines.append(
+            {"row": row, "nested": nested}.get(shape, {"frame": row["frame"], "fighters": own})
+        )
+    talk(spy := Spy(), *lines, game=game, listener=heard, log=tmp_path / "a.match")
+    logged, served = sparring.read(log, game=game), sparring.read(tmp_path / "a.match")
+    for fighter in logged.fighters:
+        for name, column in fighter.columns.items():
+            assert [f.fighters[fighter.port][name] for f in spy.frames] == column[:200].tolist()
+    assert (served.fighter(2).inputs["pad"] == logged.fighter(2).inputs["pad"][:200]).all()
+    assert not heard.warnings
+
+
 _GAMES = ["melee", "sf2_turbo_snes"]
 _SCALARS = st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5)
 _VALUES = st.integers(0, 3) | st.recursive(_SCALARS, st.lists, max_leaves=3)
@@ -183,11 +243,13 @@ _BETWEEN = st.dictionaries(st.sampled_from(["start", "end"]), _SETTINGS, min_siz
 
 
 @given(st.lists(_FRAMES | _BETWEEN | _BYTES, max_size=8), st.sampled_from(_GAMES))
-def test_no_lines_stop_it_or_spoil_its_log(tmp_path_factory, heard, messages, game):
+def test_no_lines_stop_it_or_spoil_its_log(tmp_path_factory, messages, game):
     folder = tmp_path_factory.mktemp("fuzz")
-    replies = talk(
-        Spy(), *messages, {"start": {}}, frame(77), game=game, log=folder, listener=heard
-    )
+    try:
+        replies = talk(Spy(), *messages, {"start": {}}, frame(77), game=game, log=folder)
+    except sparring.SparringError as error:  # a match in which no fighter has a state
+        assert "could not be saved" in str(error)  # noqa: PT017
+        replies = talk(Spy(), *messages, {"start": {}}, frame(77), game=game)
     frames = [m for m in messages if isinstance(m, dict) and "fighters" in m]
     assert len(frames) < len(replies) <= len(messages) + 1
     assert all(("error" in reply) != ("buttons" in reply) for reply in replies)

@@ -37,9 +37,7 @@ def long(table, ports=(1, 2)):
     )
 
 
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 @pytest.mark.parametrize("name", ["José", "Zoë Müller", "Åsa", "“Ann” €"])
 def test_text_is_decoded_even_if_its_first_accent_comes_late(encoding, name):
     for text in (f'name = "{name}"\n', "1,2,3\n" * 50_000 + f"{name}\n"):

@@ -174,3 +174,30 @@ def test_a_table_of_several_recordings_names_each_and_leaves_what_one_lacks_empt
     sparring.convert(tmp_path / "in", tmp_path / "out.csv")
     rows = read_table(tmp_path / "out.csv")
     assert [(row["file"][-5:], row["jumps"]) for row in rows] == [("a.slp", ""), ("b.slp", "0")]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "Frame Data no: {n}\nP1:Ani=1,X=1,HP=90\nP2:Ani=2,X=5,HP={hp}\n",
+        "{n},1,1,90,2,5,{hp}\n",
+    ],
+    ids=["battle log", "table"],
+)
+@pytest.mark.parametrize(
+    ("last", "frames"), [("9", 9), ("8", 9), ("90", 10), ("85", 10), ("0", 10)]
+)
+def test_a_last_number_that_lost_a_digit_is_left_out(write, heard, lines, last, frames):
+    header = "frame,p1_state,p1_x,p1_hp,p2_state,p2_x,p2_hp\n" * ("Ani" not in lines)
+    text = header + "".join(lines.format(n=n, hp=90 if n < 9 else last) for n in range(10))
+    recording = sparring.read(write("cut", text.rstrip()), listener=heard)
+    assert (len(recording), len(heard.warnings)) == (frames, 10 - frames)
+
+
+def test_a_battle_log_past_its_limit_is_refused_before_it_is_parsed(write, monkeypatch):
+    monkeypatch.setattr("sparring.formats.battle_log.MAX_FRAMES", 3)
+    frame = "Frame Data no: 1\nP1:Ani=nonsense\n"
+    with pytest.raises(sparring.FileError, match="the limit is 3 frames"):
+        sparring.read(write("long.txt", frame * 4))
+    with pytest.raises(sparring.FileError, match="not a number"):
+        sparring.read(write("long.txt", frame * 3))

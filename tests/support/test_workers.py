@@ -1,5 +1,6 @@
 """Many processes, a real cluster, and everyone's ghosts at once. No result depends on which."""
 
+import filecmp
 import os
 import signal
 from contextlib import closing
@@ -49,15 +50,14 @@ def _tagged(tag, item):
     return tag, item, os.getpid()
 
 
-def test_a_worker_that_has_lost_a_function_loses_no_item():
-    """It keeps only the last that it was sent, so two jobs at once take each other's away."""
+def test_two_jobs_share_the_processes_and_lose_no_item():
     with closing(Workers(2)) as workers:
         workers.use_processes()
         first, second = (workers.map(partial(_tagged, tag), range(1000)) for tag in "ab")
         found = [*islice(first, 500), *second, *first]
     for tag in "ab":
         assert [item for its, item, _ in found if its == tag] == list(range(1000))
-    assert len({process for _, _, process in found}) == 2
+    assert os.getpid() not in {process for _, _, process in found}
 
 
 def test_a_series_is_the_same_in_processes(rushdown, monkeypatch):
@@ -80,7 +80,7 @@ def test_everyone_gets_the_ghost_that_learn_would_give(
 
 
 @pytest.mark.filterwarnings("ignore")
-def test_a_cluster_that_loses_a_worker_loses_no_game(library, saved, heard):
+def test_a_cluster_that_loses_a_worker_loses_no_game(library, heard, tmp_path):
     needs.module("distributed")
     import distributed
 
@@ -104,14 +104,16 @@ def test_a_cluster_that_loses_a_worker_loses_no_game(library, saved, heard):
                 if task == "Learning" and done == 9:
                     os.kill(victims.pop(), signal.SIGKILL)
 
-        there = sparring.learn(
-            library, "AB#1", scheduler=cluster.scheduler_address, listener=Killer()
+        there = sparring.learn_everyone(
+            library, tmp_path / "there", scheduler=cluster.scheduler_address, listener=Killer()
         )
         series = sparring.fight(
             "persona:zoner", "persona:turtle", matches=3, scheduler=cluster.scheduler_address
         )
     assert not victims
-    assert saved(there) == saved(sparring.learn(library, "AB#1", listener=heard))
+    here = sparring.learn_everyone(library, tmp_path / "here", workers=1, listener=heard)
+    assert len(there) == len(here) > 1
+    assert all(map(partial(filecmp.cmp, shallow=False), there, here))
     assert series == sparring.fight("persona:zoner", "persona:turtle", matches=3)
 
 

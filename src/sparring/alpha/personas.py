@@ -113,8 +113,11 @@ class Persona:
         if own["phase"] != Phase.FIGHT:
             self._mind = _Mind(sights=(frame.opponent,))
             return 0
-        mind.earlier_x = (mind.sights or (frame.opponent,))[0]["x"]
-        mind.sights = (*mind.sights[-self.style.reaction :], frame.opponent)
+        sight, earlier = frame.opponent, mind.sights or (frame.opponent,)
+        if len(sight) < len(earlier[-1]):  # what a served frame lacks is taken to be as it was
+            sight = {**earlier[-1], **sight}
+        mind.sights = (*mind.sights[-self.style.reaction :], sight)
+        mind.earlier_x = earlier[0]["x"]
         seen = mind.sights[0]
         if own["state"] != mind.own_state:
             mind.own_state = own["state"]

@@ -68,7 +68,7 @@ def serve(
         elif contender.file is not None:
             check_writable(contender.file)
         match_log = None if log is None else MatchLog(log, profile, contender.name, hear)
-        session = Session(contender.agent, profile, seed, match_log, contender.remember)
+        session = Session(contender.agent, profile, seed, match_log, contender.remember, hear)
         try:
             if listen is None:
                 converse(session, lines or sys.stdin.buffer, replies or stdout.buffer)

@@ -9,12 +9,13 @@ import io
 import re
 from array import array
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sparring.formats.cells import number_cells, projectile_columns
+from sparring.formats.cells import may_be_cut, number_cells, projectile_columns
 from sparring.game.program import LARGEST
 from sparring.game.recording import Fighter, Recording, fingerprint
 from sparring.support.errors import FileError
@@ -29,6 +30,7 @@ _PAPER_KEYS = {
 }  # fmt: skip
 _COLUMN_NAMES = {key.lower(): column for column, key in _PAPER_KEYS.items()}
 _HEADING = re.compile(r"frame\s*data\s*no\s*[:.]?\s*(-?[0-9]{1,9})$", re.IGNORECASE)
+_HEADINGS = re.compile(r"^[ \t]*+frame\s*data\s*no", re.IGNORECASE | re.MULTILINE)
 _FIGHTER = re.compile(r"p\s*([1-8])\s*:(.*)", re.IGNORECASE)
 _KEY = re.compile(r"[a-z][a-z0-9_]{0,39}")
 # A comma before a digit is a decimal comma, as no key starts with a digit.
@@ -80,10 +82,13 @@ def parse_log(content: bytes, file: str) -> Recording:
     numbers = array("i")
     sides: dict[int, _Side] = {}
     warnings: list[str] = []
-    cut_off = False
-    for line_number, raw_line in enumerate(io.StringIO(decode(content)), 1):
+    text, cut_off = decode(content), False
+    _check_size(text, file)
+    for line_number, raw_line in enumerate(io.StringIO(text), 1):
         line = raw_line.strip()
         try:
+            if not raw_line.endswith("\n") and _ends_within_a_number(text, raw_line):
+                raise ValueError("its last number is cut")
             if heading := _HEADING.match(line):
                 numbers.append(int(heading[1]))
             elif numbers and not is_filler(line):
@@ -96,8 +101,6 @@ def parse_log(content: bytes, file: str) -> Recording:
                 detail = f"{error}: {excerpt(line)}"
                 raise FileError(file, "damaged battle log", detail, place) from error
             cut_off = True
-        if len(numbers) > MAX_FRAMES:
-            raise FileError(file, "too large", f"the limit is {MAX_FRAMES:,} frames")
 
     last = len(numbers) - 1
     in_last = [side.rows[-1] == last for side in sides.values() if side.rows[-1] >= last - 1]
@@ -111,6 +114,25 @@ def parse_log(content: bytes, file: str) -> Recording:
     if not sides:
         raise FileError(file, "a battle log with no fighters")
     return _assemble(file, np.array(numbers, np.int32), sides, warnings)
+
+
+def _check_size(text: str, file: str) -> None:
+    """At once, as parsing up to a limit takes most of a minute."""
+    has_room = text.count("\n") >= MAX_FRAMES
+    if has_room and next(islice(_HEADINGS.finditer(text), MAX_FRAMES, None), None):
+        raise FileError(file, "too large", f"the limit is {MAX_FRAMES:,} frames")
+    if text.count("=") > MAX_VALUES:
+        raise FileError(file, "too large", f"the limit is {MAX_VALUES:,} values")
+
+
+def _ends_within_a_number(text: str, last_line: str) -> bool:
+    """Going by the same fighter's line in the frame before."""
+    fighter, colon, _ = last_line.partition(":")
+    start = text.rfind(f"\n{fighter}{colon}", 0, -len(last_line) - 1)
+    if start < 0 or "=" not in last_line:
+        return False
+    earlier = text[start + 1 : text.index("\n", start + 1)]
+    return may_be_cut(last_line.rpartition("=")[2], earlier.rpartition("=")[2].strip())
 
 
 def _add_line(sides: dict[int, _Side], row: int, line: str) -> None:

@@ -1,5 +1,6 @@
 """What the writers of text formats share."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -30,3 +31,12 @@ def projectile_columns(recording: Recording, port: int) -> Columns:
     positions[rows] = items["x"][owned[first]]
     counts = np.bincount(items["row"][owned], minlength=len(recording))
     return {"projectiles": counts, "projectile_x": positions}
+
+
+def may_be_cut(last: str, earlier: str) -> bool:
+    """Whether a file's very last number may have lost digits, going by the frame before it."""
+    if last != earlier and earlier.startswith(last):
+        return True
+    digits = last.lstrip("-")
+    whole = re.match(r"-?([0-9]*)", earlier)
+    return digits.isdigit() and digits != "0" and len(digits) < len(whole[1] if whole else "")

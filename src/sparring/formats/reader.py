@@ -181,8 +181,7 @@ def _parser_for(head: bytes, file: str) -> Parser | None:
         return None
     if advice := _advice_on(head, file):
         raise FileError(file, "not a recording", advice)
-    text = decode(head)  # a game written in C may pad its names with zeros
-    if "\0" in text and (_CONTROLS.search(text) or 2 * text.count("\0") > len(text)):
+    if b"\0" in head and (not (text := decode(head)) or _CONTROLS.search(text)):
         raise FileError(file, "not a recording", "not a Slippi replay, a saved match or a log")
     return None
 

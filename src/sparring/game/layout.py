@@ -1,7 +1,7 @@
 """Where a game's log keeps each field, and the states that stand in where its own say little."""
 
 import zlib
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -81,3 +81,9 @@ class Layout(Frozen):
 def number_of(name: str) -> int:
     """Of a state or a character that a log gives by name."""
     return zlib.crc32(fold(name).encode(errors="replace")) % 10**9
+
+
+def scaled_axis(name: str, values: Any, low: float, high: float) -> Any:
+    """From a log's own range to -1 to 1 for a stick, or to 0 to 1 for a trigger."""
+    least = -1 if name.endswith(("_x", "_y")) else 0
+    return least + (values - low) * (1 - least) / (high - low)

@@ -5,7 +5,7 @@ Numba takes longer to import than many commands take to run, so it waits for a k
 
 import os
 from collections.abc import Callable
-from functools import cached_property, partial, update_wrapper
+from functools import cache, cached_property, partial, update_wrapper
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numpy as np
@@ -35,16 +35,11 @@ class _Kernel:
 
     @cached_property
     def for_python(self) -> Any:
-        from sparring.support.dispatchers import dispatcher_of
-
-        return dispatcher_of(self._function)
+        return _compiler().dispatcher_of(self._function)
 
     @cached_property
-    def _numba_type_(self) -> Any:
-        """Numba asks for this when it meets the kernel in another one."""
-        from sparring.support.callees import callee
-
-        return callee(self._function, self._inline)
+    def type_for_numba(self) -> Any:
+        return _compiler().callee_of(self._function, self._inline)
 
 
 def compiled(function: Function) -> Function:
@@ -83,10 +78,19 @@ class _Prefetch:
         pass
 
     @cached_property
-    def _numba_type_(self) -> Any:
-        from sparring.support.callees import prefetch_instruction
-
-        return prefetch_instruction()
+    def type_for_numba(self) -> Any:
+        return _compiler().prefetch_type()
 
 
 prefetch = _Prefetch()
+
+
+@cache
+def _compiler() -> Any:
+    from numba.extending import typeof_impl
+
+    from sparring.support import compilers
+
+    for kind in (_Kernel, _Prefetch):  # as Numba meets them in a kernel
+        typeof_impl.register(kind)(lambda value, _: value.type_for_numba)
+    return compilers.Quick() if compilers.has_private_names() else compilers.Ordinary()

@@ -13,10 +13,6 @@ from sparring.support.errors import SparringError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-_QUEUED = 3
-"""Items for each worker, so that it has the next at hand while this thread is busy."""
-_OWN_AHEAD = 24
-"""Results that this thread may pile up, as it does while the workers start."""
 
 
 def worker_count(asked: int | None) -> int:
@@ -53,28 +49,6 @@ def in_order(
             yield running.popleft().result()
     while running:
         yield running.popleft().result()
-
-
-def with_own_share(
-    executor: Executor,
-    there: Callable[[Item], Result],
-    here: Callable[[Item], Result],
-    items: Iterable[Item],
-    workers: int,
-) -> Iterator[Result]:
-    """Like `in_order`, but whenever the `workers` have enough to do, this thread takes an item."""
-    waiting: deque[Future[Result]] = deque()
-    for item in items:
-        if sum(not future.done() for future in waiting) < _QUEUED * workers:
-            with _uninterrupted():
-                waiting.append(executor.submit(there, item))
-        else:
-            waiting.append(Future())
-            waiting[-1].set_result(here(item))
-        while waiting and (waiting[0].done() or len(waiting) > _QUEUED * workers + _OWN_AHEAD):
-            yield waiting.popleft().result()
-    while waiting:
-        yield waiting.popleft().result()
 
 
 @contextmanager

@@ -1,15 +1,13 @@
 """Settings and the like, kept as versioned JSON."""
 
 from pathlib import Path
-from typing import TypeVar
+from typing import ClassVar, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from sparring.support.errors import FileError, first_problem
-from sparring.support.files import read_bytes, replacing
+from sparring.support.files import MEGABYTE, read_bytes, replacing
 from sparring.support.text import decode
-
-_MAX_FILE = 2**24
 
 
 class Strict(BaseModel):
@@ -19,6 +17,7 @@ class Strict(BaseModel):
 class Stored(Strict):
     """A whole JSON file."""
 
+    limit: ClassVar[int] = MEGABYTE
     format: int = Field(default=1, ge=1, le=1)
 
     @model_validator(mode="before")
@@ -35,7 +34,7 @@ Content = TypeVar("Content", bound=Stored)
 
 def load_json(kind: type[Content], path: Path, fault: str) -> Content:
     try:
-        return kind.model_validate_json(decode(read_bytes(path, _MAX_FILE)))
+        return kind.model_validate_json(decode(read_bytes(path, kind.limit)))
     except ValidationError as error:
         place, problem = first_problem(error)
         raise FileError(path, fault, problem, place) from error

@@ -2,37 +2,25 @@
 
 import difflib
 import hashlib
-import json
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 
 _LINE_BREAK = re.compile(r"\r+\n|\r")
+_ENCODINGS = ("ascii", "cp1252", "utf-8", "utf-8-sig", "utf-16", "utf-32")
 _UNPRINTABLE = {"Cc", "Cf", "Cs", "Zl", "Zp"}
 STRAIGHT_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 
 
 def decode(data: bytes) -> str:
     """Text in any encoding that editors and shells save, with plain line breaks."""
-    text = data.decode(_encoding_of(data), errors="replace")
-    text = text.replace("\ufeff", "").replace("\xa0", " ").rstrip("\x1a\0")
+    import chardet  # slow to load
+
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
+    text = data.decode(found["encoding"] or "utf-8", errors="replace")
+    # A game written in C may pad its names with zeros.
+    text = text.replace("\0", "").replace("\ufeff", "").replace("\xa0", " ").rstrip("\x1a")
     return _LINE_BREAK.sub("\n", text) if "\r" in text else text
-
-
-def _encoding_of(data: bytes) -> str:
-    # chardet alone mistakes the byte order of unmarked UTF-16 that is mostly digits.
-    unicode = json.detect_encoding(data)
-    if unicode == "utf-8":
-        with suppress(UnicodeDecodeError):
-            data.decode()
-            return unicode
-    import chardet  # it is slow to start, and most text never needs it
-
-    found = chardet.detect(
-        data, max_bytes=len(data) + 1, include_encodings=("ascii", unicode, "cp1252")
-    )
-    return found["encoding"] or unicode
 
 
 def fold(name: str) -> str:

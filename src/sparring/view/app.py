@@ -16,6 +16,7 @@ from sparring.game.frame import Frame
 from sparring.support.errors import SparringError
 from sparring.support.files import make_folder
 from sparring.support.listener import Listener
+from sparring.support.stored import save_json
 from sparring.view.controls import Controls
 from sparring.view.cues import find_cues
 from sparring.view.devices import Keyboard, Pads, Switch
@@ -27,7 +28,7 @@ from sparring.view.habits import Scouting
 from sparring.view.home import Home
 from sparring.view.jobs import Jobs
 from sparring.view.progress import Progress
-from sparring.view.settings import Settings, load_settings, save_json
+from sparring.view.settings import Settings, load_settings
 from sparring.view.sound import Sound
 from sparring.view.upkeep import AbandonedError, Upkeep
 

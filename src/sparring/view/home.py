@@ -18,9 +18,9 @@ from sparring.ghost.files.ghost_file import load_ghost, save
 from sparring.ghost.ghost import Ghost
 from sparring.support.errors import FileError
 from sparring.support.files import locked, make_folder
+from sparring.support.stored import save_json
 from sparring.support.text import file_stem
 from sparring.view.progress import Progress, load_progress
-from sparring.view.settings import save_json
 
 
 class Home:

@@ -1,11 +1,12 @@
 """What the game remembers of its players beside their ghosts, kept as JSON in the data folder."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from pydantic import Field
 
-from sparring.view.settings import Stored, Strict, load_json
+from sparring.support.files import MEGABYTE
+from sparring.support.stored import Stored, Strict, load_json
 
 _Count = Annotated[int, Field(ge=0, le=10**9)]
 
@@ -31,6 +32,7 @@ class GhostHistory(Strict):
 
 
 class Progress(Stored):
+    limit: ClassVar[int] = 16 * MEGABYTE
     knows_controls: bool = False
     beaten: dict[str, list[str]] = Field(default_factory=dict)
     """The rungs of the ladder that each player has beaten, by their folded name."""

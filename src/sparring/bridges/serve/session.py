@@ -6,14 +6,17 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from sparring.bridges.serve.checks import Checks
 from sparring.bridges.serve.columns import BadLineError
 from sparring.bridges.serve.completion import Completion
+from sparring.bridges.serve.log_names import LogNames
 from sparring.bridges.serve.match_log import MatchLog
 from sparring.bridges.serve.protocol import Protocol, Start, decode
 from sparring.game.agent import Agent
 from sparring.game.frame import Frame
 from sparring.game.input import Input, axes_of
 from sparring.profiles.profile import Profile
+from sparring.support.listener import Listener
 
 
 @dataclass
@@ -23,6 +26,7 @@ class _Match:
     complete: Completion
     pressed: Input
     """The agent's last answer, which leads to the next frame."""
+    number: int | None = None
 
 
 class Session:
@@ -33,6 +37,7 @@ class Session:
         seed: int,
         log: MatchLog | None,
         after_match: Callable[[], None],
+        listener: Listener,
     ) -> None:
         assert profile.pad is not None
         self.frames = self.matches = self.errors = 0
@@ -41,6 +46,8 @@ class Session:
         self._known_bits = sum(profile.pad.bits.values())
         self._start, self._after_match = Start(), after_match
         self._match: _Match | None = None
+        self._names = LogNames(profile.log) if profile.log else None
+        self._checks, self._listener = Checks(profile), listener
 
     def answer(self, line: bytes) -> bytes:
         """The line to send back, or nothing."""
@@ -49,6 +56,8 @@ class Session:
         context = {}
         try:
             message = decode(line)
+            if self._names:
+                message = self._names.translated(message)
             if "fighters" not in message and message.keys() & {"start", "end"}:
                 self._between_matches(message)
                 return b""
@@ -69,7 +78,7 @@ class Session:
 
     def hang_up(self) -> None:
         """The next game to connect starts from the defaults."""
-        self._start = Start()
+        self._start, self._checks = Start(), Checks(self._profile)
         self.end_match()
 
     def _between_matches(self, message: dict[str, Any]) -> None:
@@ -89,9 +98,13 @@ class Session:
             self._log.add(frame, inputs)
             if self._log.is_full:
                 self._log.save(match.seed, match.start.port, match.start.names, None)
-        match.pressed = pressed
+        warnings = list(self._checks(frame, message["fighters"], match.number))
+        match.pressed, match.number = pressed, frame.number
         self.frames += 1
-        return self._protocol.reply(frame.number, pressed)
+        reply = self._protocol.reply(frame.number, pressed)
+        for warning in warnings:
+            self._listener.warn(f"frame {frame.number}: {warning}")
+        return reply | {"warning": ". ".join(warnings)} if warnings else reply
 
     def _begin(self, frame: Frame) -> _Match:
         """On the first frame, so that a `start` that is sent twice costs nothing."""

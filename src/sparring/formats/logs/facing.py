@@ -1,6 +1,7 @@
 """Which way a fighter faces, from any usual spelling of it."""
 
 import json
+import re
 from collections.abc import Sequence
 from functools import partial
 
@@ -40,6 +41,18 @@ def facings(grid: Grid, names: Sequence[str], faces_right: str | None) -> list[F
     if len(values) > 1 and values.min() > 0:
         raise _unclear(sheet, names)
     return [np.where(track > 0, 1.0, -1.0) for track in tracks]
+
+
+def facing_of(cell: object, faces_right: str | None) -> int:
+    """As `facings` would read one cell, where there is no column to look at."""
+    text = _plain(str(cell))
+    if faces_right is not None:
+        return 1 if text == _plain(faces_right) else -1
+    try:
+        number = round(float(text), 2)
+    except ValueError:
+        return 1 if re.search(_RIGHT, text) else -1
+    return 1 if number > 0 and _ANGLES.get(number, 1) > 0 else -1
 
 
 def guess_faces_right(

@@ -39,7 +39,7 @@ def _parse(content: bytes, file: str, layout: Layout) -> Sheet:
         sheet = separated_sheet(content, file, layout)
         sheet.place, sheet.warnings = "row", warnings
         return sheet
-    text = decode(content).replace("\0", "")
+    text = decode(content)
     if layout.pattern:
         return _matching(text, file, layout.pattern)
     return json_sheet(text, file) if is_json(text) else separated_sheet(text.encode(), file, layout)

@@ -11,7 +11,7 @@ from sparring.formats.logs.facing import facings
 from sparring.formats.logs.grid import Grid, ports_of
 from sparring.formats.logs.sheet import Sheet, check_size
 from sparring.formats.motion import Tracker
-from sparring.game.layout import MAX_STEP, WAYS, Layout, Motion
+from sparring.game.layout import MAX_STEP, WAYS, Layout, Motion, scaled_axis
 from sparring.game.recording import Fighter, Recording, fingerprint
 from sparring.profiles.profile import Vitality, vitality_among
 from sparring.support.compiled import Flags, Floats, Ints
@@ -151,9 +151,8 @@ def _inputs(grid: Grid, layout: Layout) -> list[dict[str, NDArray[Any]]]:
                 pad |= (track > 0) * np.int32(1 << order.index(name))
             else:
                 least = -1 if name.endswith(("_x", "_y")) else 0
-                low, high = ranges.get(name, (least, 1))
-                scaled = least + (track - low) * (1 - least) / (high - low)
-                inputs[name] = np.nan_to_num(scaled if name in ranges else track).clip(least, 1)
+                scaled = scaled_axis(name, track, *ranges[name]) if name in ranges else track
+                inputs[name] = np.nan_to_num(scaled).clip(least, 1)
     return found
 
 

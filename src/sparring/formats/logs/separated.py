@@ -9,6 +9,7 @@ from functools import partial
 
 import polars as pl
 
+from sparring.formats.cells import may_be_cut
 from sparring.formats.logs.sheet import FAILURES, Sheet, check_size, numbered
 from sparring.game.layout import Layout
 from sparring.support.errors import FileError
@@ -51,7 +52,9 @@ def separated_sheet(content: bytes, file: str, layout: Layout) -> Sheet:
     check_size(file, content.count(b"\n"), width)
     warnings, end = [], content.rfind(b"\n") + 1
     last = _cells(content[end:].decode(errors="replace"), separator)
-    if any(last) and (len(last) < width or _is_cut(last[-1], rows[skipped:-1][:50], content[end:])):
+    tail = content[max(end - _SAMPLE, 0) : end].decode(errors="replace").split("\n")[1:-1][-50:]
+    earlier = [row[-1] for line in tail if (row := _cells(line, separator))] if any(last) else []
+    if any(last) and (len(last) < width or _is_cut(last[-1], earlier, content[end:])):
         content, warnings = content[:end], ["its last line is cut off, and is left out"]
     read = partial(
         pl.read_csv,
@@ -87,13 +90,11 @@ def _without_filler(cells: pl.DataFrame, names: Sequence[str]) -> pl.DataFrame:
     return cells.filter(~unwanted) if unwanted.any() else cells
 
 
-def _is_cut(cell: str, earlier: Sequence[Sequence[str]], line: bytes) -> bool:
-    """A cut within a last number cannot be seen, but one within a word or a quoted cell can."""
-    usual = {row[-1] for row in earlier if row}
-    is_stump = cell not in usual and any(
-        word.startswith(cell) and not word[-1].isdigit() for word in usual if word
-    )
-    return is_stump or (not cell and "" not in usual) or line.count(b'"') % 2 == 1
+def _is_cut(cell: str, earlier: Sequence[str], line: bytes) -> bool:
+    """`earlier` are the last cells of the rows before, whose last two may be a fighter's each."""
+    usual = earlier[-2:] if cell[-1:].isdigit() else earlier
+    is_stump = cell not in usual and any(may_be_cut(cell, other) for other in usual)
+    return is_stump or line.count(b'"') % 2 == 1
 
 
 def _cells(line: str, separator: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""A kernel as Python calls it. Its machine code is kept on disk for later runs."""
+"""A kernel's machine code, kept on disk for later runs."""
 
 import logging
 import re
@@ -9,24 +9,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import numba
 from numba.core.caching import FunctionCache
 
 _ROOT = Path(__file__).parents[2]
 _IMPORT = re.compile(rb"from (sparring[\w.]*) import ([\w, ]*)")
 
 
-def dispatcher_of(function: Callable[..., Any]) -> Any:
-    """With no reference counts (`_nrt`), which would be most of the code for a tuple of arrays."""
-    dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=False)(
-        function
-    )
-    with suppress(RuntimeError):  # no folder is writable, so each run compiles for itself
-        dispatcher._cache = _Cache(function)
-    return dispatcher
-
-
-class _Cache(FunctionCache):  # type: ignore[misc]
+class CodeCache(FunctionCache):  # type: ignore[misc]
     def __init__(self, function: Callable[..., Any]) -> None:
         """Numba watches only the function's own file, so it would run old code after an upgrade."""
         super().__init__(function)

@@ -1,0 +1,63 @@
+"""Kernels work without Numba's private names, and without a folder beside the code."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from sparring.support import compilers
+
+KERNELS = """
+import numpy as np
+from sparring.support.compiled import bound, compiled, inlined, prefetch
+
+@inlined
+def at(values, index):
+    prefetch(values, index + 8)
+    return values[index]
+
+@compiled
+def total(values, count):
+    found = 0
+    for index in range(count):
+        found += at(values, index)
+    return found
+
+def main():
+    print(total(np.arange(9), 9), bound(total, np.arange(9), numbers=1)(4))
+"""
+
+
+def run_kernels(write, before="", **surroundings):
+    script = f"{before}\nimport kernels, sys; kernels.main(); print(*sys.modules)"
+    done = subprocess.run(
+        [sys.executable, "-B", "-c", script],
+        cwd=write("kernels.py", KERNELS).parent,
+        env=os.environ | surroundings,
+        capture_output=True,
+        text=True,
+    )
+    assert done.stdout.startswith("36 6\n"), done.stderr
+    return done
+
+
+def test_the_tested_numba_has_the_private_names():
+    assert compilers.has_private_names()
+
+
+def test_kernels_compile_in_the_ordinary_way_without_them(write, tmp_path):
+    done = run_kernels(write, "import numba; del numba.core.cpu._options_mixin._nrt")
+    assert "sparring.support.callees" not in done.stdout
+    assert list(tmp_path.glob("__pycache__/*.nbc"))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it moves the user's cache folder")
+@pytest.mark.parametrize("is_private", [True, False])
+def test_with_no_usual_folder_it_uses_a_private_one_or_says_so(write, tmp_path, is_private):
+    blocked = write("__pycache__", "a file, so that even the superuser can make no folder")
+    (folder := tmp_path / f"sparring-code-{os.getuid()}").mkdir()
+    folder.chmod(0o700 if is_private else 0o777)
+    done = run_kernels(write, XDG_CACHE_HOME=str(blocked), TMPDIR=str(tmp_path), NUMBA_CACHE_DIR="")
+    assert bool(list(folder.rglob("*.nbc"))) == is_private
+    assert done.stderr.count("Set NUMBA_CACHE_DIR") == (not is_private)
