@@ -44,7 +44,9 @@ def milliseconds(agent: sparring.Agent | None, replay: Path, folder: Path) -> np
     report = _STAND_IN["install"](program, [replay])
     disc.write_bytes(_STAND_IN["DISC"])
     (folder / "User" / "Config").mkdir(parents=True, exist_ok=True)
-    sparring.melee(timed, dolphin=program, iso=disc, port=1, character="fox", games=1)
+    sparring.melee(
+        timed, dolphin=program, iso=disc, port=1, character="fox", games=1, replays=folder / "games"
+    )
     (game,) = json.loads(report.read_text())["games"]
     work = np.diff(timed.clock)[_COUNTDOWN:]
     return 1000 * np.array([game["seconds"][-len(work) :], work])

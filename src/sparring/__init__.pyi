@@ -27,6 +27,7 @@ from .api.inspect import inspect as inspect
 from .api.learn import learn as learn
 from .api.learn import merge as merge
 from .api.likeness import likeness as likeness
+from .api.melee import check_melee as check_melee
 from .api.melee import melee as melee
 from .api.play import play as play
 from .api.play import watch as watch

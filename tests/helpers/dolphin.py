@@ -1,11 +1,16 @@
 """A stand-in for Slippi Dolphin: menus that answer the pipes, then replays served on loopback.
 
-It shares no code with the bridge. `install` makes it a program, and says what it is to do. Like
-Dolphin, it waits for a FLUSH on the first pipe only, and takes whatever the others hold by then.
+It shares no code with the bridge. `install` makes it a program, and says what it is to do. It
+behaves as the sources say that each build does on this system:
+
+- Ishiiruka waits for a FLUSH on the first pipe only, and mainline for one on every pipe.
+- On Windows each makes four named pipes, unless another Dolphin has them. Ishiiruka never waits
+  there, and reads its -u in the ANSI code page. Mainline would wait on all four.
+- Where it would not wait, the computer is taken to be fast enough, but for the frames of `stall`.
 """
 
 import base64
-import configparser
+import ctypes
 import json
 import lzma
 import math
@@ -14,10 +19,17 @@ import select
 import struct
 import sys
 import time
+from collections import deque
 from pathlib import Path
+
+IS_WINDOWS = sys.platform == "win32"
+if IS_WINDOWS:
+    import _winapi
 
 DISC = b"GALE01\0\2" + bytes(20) + bytes.fromhex("c2339f3d")
 MAIN_MENU, CHARACTERS, STAGES, RESULTS, ONLINE = 0x0001, 0x0002, 0x0102, 0x0402, 0x0008
+SUDDEN_DEATH = 0x0302
+MASKS = {"a": 0x100, "b": 0x200, "x": 0x400, "y": 0x800, "z": 0x10, "l": 0x40, "r": 0x20}
 GRID = (
     "dr_mario", "mario", "luigi", "bowser", "peach", "yoshi", "donkey_kong", "falcon", "ganondorf",
     "falco", "fox", "ness", "ice_climbers", "kirby", "samus", "zelda", "link", "young_link",
@@ -27,19 +39,46 @@ STAGE_PLACES = {"battlefield": (1, -9), "dream_land": (12.5, -9), "random": (-13
 
 
 def install(program, replays=(), **plan):
-    """The plan may have `mainline`, `online`, `crash`, and frames to `pause_at`, `stray_at`
-    and `close_at`.
+    """The plan may have `mainline`, `online`, `crash`, `no_pipes`, `deaf`, `sudden_death`, a
+    `stick_gain`, frames to `pause_at`, `replug_at` and `close_at`, and a first and last to `stall`.
 
     Returns the file in which each run says what it saw.
     """
     program.parent.mkdir(parents=True, exist_ok=True)
     report = program.with_name("report.json")
     plan |= {"replays": list(map(str, replays)), "report": str(report)}
-    program.write_text(
-        f"#!{sys.executable}\nimport runpy\nrunpy.run_path({__file__!r})['main']({plan!r})\n"
-    )
-    program.chmod(0o755)
+    write_program(program, f"import runpy\nrunpy.run_path({__file__!a})['main']({plan!a})\n")
     return report
+
+
+def write_program(program, code):
+    if IS_WINDOWS:
+        from scripts import windows_python
+
+        program.write_bytes(windows_python.program(f'"{sys.executable}"', code, has_console=True))
+    else:
+        program.write_text(f"#!{sys.executable}\n{code}")
+        program.chmod(0o755)
+
+
+def named_pipe(port):
+    """As Dolphin makes it: inbound, not waiting, for one client. None if it is another's."""
+    try:
+        return _winapi.CreateNamedPipe(rf"\\.\pipe\slippibot{port}", 1, 1, 1, 256, 256, 0, 0)
+    except OSError:
+        return None
+
+
+def read_ini(*files):
+    """As Dolphin does: UTF-8, with sections of one name joined, and their other lines kept."""
+    sections = {}
+    for line in (line for f in files if f.exists() for line in f.read_text("utf-8").splitlines()):
+        if line.startswith("["):
+            section = sections.setdefault(line[1 : line.index("]")], {})
+        elif line and not line.startswith("#"):
+            key, _, value = line.partition("=")
+            section[line if line[0] in "$*" else key.strip().lower()] = value.strip()
+    return sections
 
 
 def messages_of(replay):
@@ -70,21 +109,30 @@ def trigger_in_game(depths, down, mainline):
 
 
 class Pipe:
-    def __init__(self, path, mainline):
-        self.file = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
-        self.mainline, self.rest, self.down, self.earlier = mainline, b"", set(), set()
+    def __init__(self, file, mainline):
+        self.file, self.mainline = file, mainline
+        self.rest, self.down, self.earlier, self.flushes = b"", set(), set(), 0
         self.axes = {"MAIN": [0.5, 0.5], "C": [0.5, 0.5], "L": [0], "R": [0]}
 
-    def drain(self):
+    def read(self, seconds):
+        if not IS_WINDOWS:
+            is_ready = select.select([self.file], [], [], seconds)[0]
+            return os.read(self.file, 65536) if is_ready else b""
+        try:
+            size = _winapi.PeekNamedPipe(self.file)[0] if self.file else 0
+        except OSError:  # nobody is connected
+            size = 0
+        return _winapi.ReadFile(self.file, size)[0] if size else time.sleep(seconds / 50) or b""
+
+    def drain(self, seconds=0):
         """Whether a FLUSH was among what it held."""
-        if not select.select([self.file], [], [], 0)[0]:
-            return False
-        *lines, self.rest = (self.rest + os.read(self.file, 65536)).split(b"\n")
+        *lines, self.rest = (self.rest + self.read(seconds)).split(b"\n")
         for command, *words in (line.decode().split() for line in lines):
             if command == "SET":
                 self.axes[words[0]] = [float(word) for word in words[1:]]
             elif command != "FLUSH":
                 {"PRESS": self.down.add, "RELEASE": self.down.discard}[command](words[0].lower())
+        self.flushes += lines.count(b"FLUSH")
         return b"FLUSH" in lines
 
     def pressed(self, button):
@@ -105,21 +153,36 @@ class StandIn:
         import enet
 
         self.enet, self.plan, self.clock = enet, plan, 0
-        settings = configparser.ConfigParser()
-        settings.read([home / "Config/Dolphin.ini", home / "Config/GCPadNew.ini"])
+        self.mainline = mainline = plan.get("mainline", False)
+        settings = read_ini(home / "Config/Dolphin.ini", home / "Config/GCPadNew.ini")
+        codes = read_ini(home / "GameSettings/GALE01.ini", home / "GameSettings/GALE01r2.ini")
         self.report = {
             "arguments": sys.argv[1:],
-            "files": [str(path.relative_to(home)) for path in home.rglob("*")],
-            "settings": {name: dict(section) for name, section in settings.items()},
+            "home": str(home.absolute()),
+            "files": [path.relative_to(home).as_posix() for path in home.rglob("*")],
+            "settings": settings,
+            "codes": codes,
             "games": [],
         }
+        assert "$Optional: Extract Menu Info" in codes["Gecko_Enabled"]
+        slippi, prefix = (settings["Slippi"], "") if mainline else (settings["Core"], "slippi")
+        self.delay, is_blocking = int(slippi[f"{prefix}onlinedelay"]), slippi["blockingpipes"]
+        self.report["saves_replays"] = slippi[f"{prefix}savereplays"] == "True"
+        if IS_WINDOWS:
+            files = {} if plan.get("no_pipes") else {n: named_pipe(n) for n in range(1, 5)}
+            assert not (mainline and is_blocking == "True"), "it would wait on all four for good"
+        else:
+            flags = os.O_RDONLY | os.O_NONBLOCK
+            files = {int(p.name[-1]): os.open(p, flags) for p in sorted(home.glob("Pipes/*"))}
+            assert is_blocking == "True"
         self.pipes = {
-            int(path.name[-1]): Pipe(path, plan.get("mainline", False))
-            for path in sorted(home.glob("Pipes/*"))
+            port: Pipe(file, mainline)
+            for port, file in files.items()
+            if settings.get(f"GCPad{port}", {}).get("device") == f"Pipe/0/slippibot{port}"
+            and settings["Core"][f"sidevice{port - 1}"] == "6"
         }
-        core, slippi = settings["Core"], settings["Slippi"]
-        port = slippi.get("SpectatorLocalPort") or core["SlippiSpectatorLocalPort"]
-        self.host = enet.Host(enet.Address(b"127.0.0.1", int(port)), 1, 0, 0)
+        address = enet.Address(b"127.0.0.1", int(slippi[f"{prefix}spectatorlocalport"]))
+        self.host = enet.Host(address, 4, 0, 0)
         while (event := self.host.service(100)).type != enet.EVENT_TYPE_RECEIVE:
             pass
         self.peer = event.peer
@@ -133,24 +196,25 @@ class StandIn:
         self.host.flush()
 
     def poll(self):
-        first, *others = self.pipes.values()
-        for pipe in self.pipes.values():
+        pipes, deadline = list(self.pipes.values()), time.monotonic() + 120
+        for pipe in pipes:
             pipe.earlier = set(pipe.down)
-        deadline = time.monotonic() + 120
-        while not first.drain():
-            if not select.select([first.file], [], [], 0.05)[0]:
+        for pipe in pipes:
+            must_wait = pipe is pipes[0] or self.mainline or IS_WINDOWS
+            while not pipe.drain(0.05 * must_wait) and must_wait:
                 self.host.service(0)
-            assert time.monotonic() < deadline, "no input came"
-        for pipe in others:
-            pipe.drain()
+                assert time.monotonic() < deadline, "no input came"
 
-    def menu(self, scene, *fields):
-        event = bytearray(0x50)
+    def menu_event(self, scene, *fields):
+        event = bytearray(0x4A)
         self.clock += 1
-        assert self.clock < 1000, "the menus were not got through"
         for offset, layout, *values in ((0, "BH", 0x3E, scene), (0x39, "i", self.clock), *fields):
             struct.pack_into(f">{layout}", event, offset, *values)
-        self.send(event, type="menu_event")
+        return bytes(event)
+
+    def menu(self, scene, *fields):
+        assert self.clock < 2000, "the menus were not got through"
+        self.send(self.menu_event(scene, *fields), type="menu_event")
         self.poll()
         self.host.service(0)
 
@@ -159,6 +223,8 @@ class StandIn:
         page, item, pipes = "online", 0, self.pipes.values()
         while page != "melee":
             self.menu(MAIN_MENU, (0x3D, "BB", {"main": 0, "versus": 2, "online": 8}[page], item))
+            if self.plan.get("deaf"):
+                continue
             if any(pipe.pressed("a") for pipe in pipes):
                 page, item = {("main", 1): "versus", ("versus", 0): "melee"}[page, item], 0
             elif any(pipe.pressed("b") for pipe in pipes):
@@ -201,42 +267,103 @@ class StandIn:
         return "the player's"
 
     def game(self, replay, seen):
-        """`pads` has what the game would record in each frame, which it reads before the frame."""
+        """`pads` has what the game records in each frame, which it reads before the frame."""
         self.send(type="start_game")
-        newest = -124
+        plan, newest, delayed = self.plan, -124, deque(maxlen=self.delay + 1)
+        stall = range(*plan.get("stall", (0, 0)))
         for number, payload in messages_of(replay):
-            if number is not None and number <= newest:  # offline, no frame is played again
-                continue
+            if payload[0] == 0x35:
+                sizes = {0x35: payload[1]}
+                sizes |= dict(struct.iter_unpack(">BH", payload[2 : 1 + payload[1]]))
+                if plan.get("sudden_death"):
+                    at = 1 + payload[1] + 0x1A3
+                    payload = payload[:at] + struct.pack(">H", SUDDEN_DEATH) + payload[at + 2 :]
             if number is not None:
+                if number <= newest:  # offline, no frame is played again
+                    continue
                 newest = number
-                seen["pads"].append({port: pipe.state() for port, pipe in self.pipes.items()})
-            if number == self.plan.get("pause_at", ""):
-                self.idle(2)
-            if number == self.plan.get("close_at", ""):
+                delayed.append({port: pipe.state() for port, pipe in self.pipes.items()})
+                seen["pads"].append(delayed[0])
+                payload = self.recorded(payload, sizes, delayed[0]) if number > -123 else payload
+                if plan.get("sudden_death"):
+                    payload = self.menu_event(SUDDEN_DEATH) + payload
+            if number == plan.get("pause_at", ""):
+                self.pause()
+            if number == plan.get("replug_at", ""):
+                self.replug()
+            if number == plan.get("close_at", ""):
                 sys.exit()
-            if number == self.plan.get("stray_at", ""):  # a menu's event, within a game
-                payload = b"\x3e".ljust(0x50, b"\0") + payload
             if payload[0] == 0x39:
                 self.save()
             began = time.perf_counter()
             self.send(payload, type="game_event")
-            if number is not None or payload[0] == 0x35:
+            if stall and number == stall.start:
+                self.wait_for_file("stalled")
+            elif stall and number == stall.stop:
+                self.end_stall()
+            elif (number is not None and number not in stall) or payload[0] == 0x35:
                 self.poll()
                 seen["seconds"].append(time.perf_counter() - began)
             self.host.service(0)
         self.send(type="end_game", dolphin_closed=False)
 
+    def recorded(self, payload, sizes, pads):
+        """With what the pipes hold, in place of what the people in the replay held."""
+        events, at = bytearray(payload), 0
+        while at < len(events):
+            if events[at] == 0x37 and not events[at + 6] and events[at + 5] + 1 in pads:
+                x, *axes, down = pads[events[at + 5] + 1]
+                struct.pack_into(
+                    ">5f", events, at + 0x19, x * self.plan.get("stick_gain", 1), *axes
+                )
+                (others,) = struct.unpack_from(">H", events, at + 0x31)
+                buttons = others & ~sum(MASKS.values()) | sum(MASKS.get(name, 0) for name in down)
+                struct.pack_into(">H", events, at + 0x31, buttons)
+            at += 1 + sizes[events[at]]
+        return bytes(events)
+
+    def pause(self):
+        """In Sudden Death, each paused frame has a menu's event, which makes Dolphin wait."""
+        if self.plan.get("sudden_death") and not IS_WINDOWS:
+            for _ in range(5):
+                self.poll()
+        else:
+            self.idle(2)
+            self.report["sent_while_idle"] = any(pipe.drain() for pipe in self.pipes.values())
+
+    def end_stall(self):
+        """The agent is let go. It should answer the frame that it is on, and then the newest."""
+        (pipe,) = self.pipes.values()
+        while self.peer.reliableDataInTransit:
+            self.idle(0.02)
+        self.idle(0.5)
+        Path(self.plan["report"]).with_name("overtaken").touch()
+        answered = pipe.flushes + 2
+        while pipe.flushes < answered:
+            self.poll()
+
+    def replug(self):
+        for pipe in self.pipes.values():
+            disconnect = ctypes.windll.kernel32.DisconnectNamedPipe
+            disconnect(ctypes.c_void_p(pipe.file))
+            ctypes.windll.kernel32.ConnectNamedPipe(ctypes.c_void_p(pipe.file), None)
+
+    def wait_for_file(self, name):
+        while not Path(self.plan["report"]).with_name(name).exists():
+            self.idle(0.02)
+
     def idle(self, seconds):
         end = time.monotonic() + seconds
         while time.monotonic() < end:
-            self.host.service(50)
-        self.report["sent_while_idle"] = any(pipe.drain() for pipe in self.pipes.values())
+            self.host.service(10)
 
     def save(self):
         Path(self.plan["report"]).write_text(json.dumps(self.report))
 
     def run(self):
-        self.poll()  # libmelee flushes once before it has seen anything
+        if self.plan.get("no_pipes"):
+            self.idle(120)
+        self.poll()  # the bridge sends once before it has seen anything
         if self.plan.get("online"):
             self.menu(ONLINE)
         self.main_menu()
@@ -253,11 +380,14 @@ class StandIn:
 
 def main(plan):
     if "--version" in sys.argv:
-        print("4.0.0-mainline-beta.1" if plan.get("mainline") else "Faster Melee - Slippi (3.5.0)")
-        sys.exit(0 if plan.get("mainline") else 255)
+        print("4.0.0-mainline-beta.1" if plan.get("mainline") else "3.5.0")
+        sys.exit(0 if plan.get("mainline") else -1)
     if plan.get("crash"):
         sys.exit(3)
-    stand_in = StandIn(plan, Path(sys.argv[sys.argv.index("-u") + 1]))
+    home = sys.argv[sys.argv.index("-u") + 1]
+    if IS_WINDOWS and not plan.get("mainline"):
+        home = home.encode("mbcs", "replace").decode("utf-8", "replace")
+    stand_in = StandIn(plan, Path(home))
     try:
         stand_in.run()
     finally:

@@ -242,6 +242,10 @@ def _regular(corpus: Corpus, entries: Sequence[Entry], character: str | None) ->
     matches = [entry for entry in entries if len(entry.entrants) > 1]
     if not matches:
         raise SparringError(f"no game has more than one fighter. {_choices(entries)}")
+    # Offline games name nobody but a ghost. A few of them, or any against a ghost, are left out.
+    named = [match for match in matches if _games_by_person([match])]
+    nameless = sum(not any(entrant.person for entrant in match.entrants) for match in matches)
+    matches = named if len(named) > nameless else matches
     games = _games_by_person(matches)
     regulars = [name for name, count in games.items() if count >= _NEARLY_EVERY * len(matches)]
     playing = (e for m in matches for e in m.entrants if fold_words(e.character or "") == character)

@@ -1,1 +1,1 @@
-"""Agents on the controllers of Slippi Dolphin, through libmelee."""
+"""Agents on the controllers of Slippi Dolphin."""

@@ -1,173 +1,107 @@
 """One run of Slippi Dolphin, on a copy of the user's settings."""
 
 import base64
-import configparser
-import os
-import shutil
-import socket
+import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple, Self
 
-from melee.console import SlippiVersionTooLow
-from melee.slippstream import EnetDisconnected
+from sparring.bridges.melee import pipes
+from sparring.bridges.melee.errors import DolphinError, SessionOverError
+from sparring.bridges.melee.installation import CHOOSE_ISHIIRUKA, Installation
+from sparring.bridges.melee.pad import Pad
+from sparring.bridges.melee.settings import copy_settings
+from sparring.bridges.melee.stream import Stream, free_port
 
-import melee
-from sparring.bridges.melee.event_reader import EventReader
-from sparring.bridges.melee.installation import Installation
-from sparring.support.errors import FileError, SparringError
-from sparring.support.files import AnyPath
-from sparring.support.listener import Listener
-
-_POLL_SECONDS = 0.25
-_PAUSE_SECONDS, _SILENCE_SECONDS = 1.5, 20
-"""How long nothing must come before the user is told: in a game, and outside one."""
-_MENU_EVENT = b"\x3e"
-_ONLINE_MODE = 8
+_FRAME_SECONDS = 1 / 60
+_START_SECONDS, _PIPE_SECONDS = 60, 5
 
 
-class SessionOverError(Exception):
-    """Dolphin was closed, or the last game that was asked for has ended."""
+class Events(NamedTuple):
+    data: bytes
+    is_in_game: bool
+
+
+def check_alone() -> None:
+    if pipes.are_taken():
+        raise DolphinError(
+            "another Slippi Dolphin is open, and it would get the ghost's inputs. "
+            "Close it, even if it only plays replays, and try again"
+        )
 
 
 class Dolphin:
-    def __init__(
-        self,
-        console: melee.Console,
-        controllers: Sequence[melee.Controller],
-        games: int | None,
-        listener: Listener,
-    ) -> None:
-        self.controllers, self.events = controllers, EventReader()
-        self.scene = 0
-        """Of the last menu: its screen in the high byte, and its mode of play in the low."""
-        self._console, self._games, self._listener = console, games, listener
-        # libmelee has no public way to the game's own bytes, so its source of messages is tapped.
-        self._dispatch = console._slippstream.dispatch
-        console._slippstream.dispatch = self._next_message
+    """Use it in a `with` block, at whose end Dolphin is closed and the copy is removed."""
 
-    def step(self) -> melee.GameState | None:
-        """Send what the controllers hold, and wait for a frame. That of a menu is returned, and
-        that of a game is left in `events`."""
-        if len(self.controllers) > 1 and sys.platform != "win32":
-            # Dolphin goes on at the first FLUSH, so every pipe must have its presses by then.
-            for controller in self.controllers:
-                controller.pipe.flush()
-        try:
-            return self._console.step()
-        except EnetDisconnected as error:
-            raise SessionOverError from error
-        except SlippiVersionTooLow as error:
-            raise SparringError(f"this Slippi is too old ({error.message}): update it") from error
+    def __init__(self, installation: Installation, ports: Sequence[int], delay: int = 0) -> None:
+        self.delay, self._installation, self._stream_port = delay, installation, free_port()
+        with ExitStack() as stack:
+            scratch = tempfile.TemporaryDirectory(prefix="sparring-", ignore_cleanup_errors=True)
+            self._home = home = Path(stack.enter_context(scratch))
+            self.usual_delay = copy_settings(installation, home, ports, self._stream_port, delay)
+            self._pipes = {p: stack.enter_context(closing(pipes.Pipe(home, p))) for p in ports}
+            self._cleaning = stack.pop_all()
 
-    def _next_message(self, *_: Any, **__: Any) -> Any:
-        """libmelee gets the menus and each game's start. At a game's frame it gets None, which
-        ends its step and saves the half millisecond that it would spend on parsing."""
-        while True:
-            message, events = self._wait(), self.events
-            payload = base64.b64decode(message.get("payload", ""))
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._cleaning.close()
+
+    def start(self, disc: Path) -> None:
+        # On Windows, Ishiiruka garbles a -u that is not ASCII, as the user's own name may not be.
+        home = self._home.name if sys.platform == "win32" else self._home
+        self._process = subprocess.Popen(
+            [self._installation.program, "-e", disc, "-u", home], cwd=self._home.parent,
+            stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL,
+        )  # fmt: skip
+        self._cleaning.enter_context(self._process)
+        self._cleaning.callback(self._process.kill)  # it does not heed a request
+        self._stream = self._cleaning.enter_context(closing(Stream(self._stream_port)))
+        self._wait_for(lambda: self._stream.is_connected, _START_SECONDS, "did not answer")
+
+    def plug_in(self) -> None:
+        self._wait_for(
+            lambda: all(pipe.connect() for pipe in self._pipes.values()),
+            _PIPE_SECONDS,
+            "has no pipe for the ghost's controller",
+        )
+        self.send([Pad(port) for port in self._pipes])
+
+    def send(self, pads: Sequence[Pad]) -> None:
+        """Each pad in one write, so that a Dolphin that does not wait never reads half of one.
+
+        Ishiiruka stops waiting at the first FLUSH, so by then every pipe must have its pad.
+        """
+        for pad in pads:
+            self._pipes[pad.port].write(pad.commands())
+        for pad in pads:
+            self._pipes[pad.port].write(b"FLUSH\n")
+
+    def receive(self) -> Iterator[Events]:
+        """All that has come, or nothing after a frame's time."""
+        messages = self._stream.receive(_FRAME_SECONDS)
+        if not messages and self._process.poll() is not None:
+            raise SessionOverError
+        for message in messages:
             if message.get("dolphin_closed"):
                 raise SessionOverError
-            if message["type"] == "menu_event":
-                if not payload.startswith(_MENU_EVENT):  # the tail of a game that has ended
-                    return None
-                self.scene = int.from_bytes(payload[1:3], "big")
-                if self.scene & 0xFF == _ONLINE_MODE:
-                    raise SparringError(
-                        "online play was opened, so Dolphin was closed. Use VS. Mode"
-                    )
-                return message
-            if message["type"] == "game_event":
-                begun = events.games_begun
-                wants_input = events.read(payload)
-                if events.games_ended == self._games:
-                    raise SessionOverError
-                if events.games_begun > begun:
-                    return message
-                if wants_input:
-                    return None
+            if data := base64.b64decode(message.get("payload", "")):
+                yield Events(data, message["type"] == "game_event")
 
-    def _wait(self) -> Any:
-        """Here, and not by calling `step` again, which would send the game a second FLUSH."""
-        waited, is_in_game = 0.0, self.events.is_in_game
-        while (message := self._dispatch(True, _POLL_SECONDS)) is None:
-            if self._console._process.poll() is not None:
-                raise SessionOverError
-            waited += _POLL_SECONDS
-            if is_in_game and waited == _PAUSE_SECONDS:
-                self._listener.note("The game is paused. Play goes on when it does.")
-            elif not is_in_game and waited == _SILENCE_SECONDS:
-                self._listener.note("Nothing is coming from Dolphin. Is Melee running in it?")
-        return message
-
-
-@contextmanager
-def running_dolphin(
-    installation: Installation,
-    ports: Sequence[int],
-    games: int | None,
-    replays: AnyPath | None,
-    listener: Listener,
-) -> Iterator[Dolphin]:
-    """Dolphin is closed, and the copy is removed, however the block ends."""
-    with ExitStack() as stack:
-        home = stack.enter_context(
-            tempfile.TemporaryDirectory(prefix="sparring-", ignore_cleanup_errors=True)
-        )
-        console, controllers = _set_up(installation, Path(home), ports, replays)
-        if sys.platform != "win32":
-            # With a reader of our own, no write to a pipe hangs or fails if Dolphin has gone.
-            for controller in controllers:
-                stack.callback(os.close, os.open(controller.pipe_path, os.O_RDONLY | os.O_NONBLOCK))
-        console.run(iso_path=str(installation.disc))
-        stack.callback(console.stop)
-        for controller in controllers:
-            stack.callback(controller.disconnect)
-        if not console.connect() or not all(controller.connect() for controller in controllers):
-            code = console._process.poll()
-            cause = "did not answer" if code is None else f"closed as it started, with code {code}"
-            raise SparringError(f"Dolphin {cause}. Check that it runs from Slippi Launcher")
-        yield Dolphin(console, controllers, games, listener)
-
-
-def _set_up(
-    installation: Installation, home: Path, ports: Sequence[int], replays: AnyPath | None
-) -> tuple[melee.Console, list[melee.Controller]]:
-    """Only Config is copied. It has the player's controller, and not their Slippi account."""
-    config = installation.user_folder / "Config" if installation.user_folder else None
-    if config:
-        try:
-            shutil.copytree(config, home / "Config", copy_function=shutil.copyfile)
-        except OSError as error:
-            raise FileError(config, "cannot be copied", str(error)) from error
-    try:
-        console = melee.Console(
-            path=str(installation.program),
-            dolphin_home_path=str(home),
-            tmp_home_directory=False,
-            slippi_port=_free_port(),
-            blocking_input=True,
-            online_delay=0,  # Slippi applies it to offline games too
-            fullscreen=None if config else False,
-            save_replays=True if replays else None,
-            replay_dir=replays and str(Path(replays).absolute()),
-        )
-        return console, [melee.Controller(console, p, fix_analog_inputs=False) for p in ports]
-    except (configparser.Error, UnicodeError) as error:
-        problem = str(error).replace(str(home / "Config") + os.sep, "").splitlines()[0]
-        raise FileError(config or home, "Dolphin's settings cannot be read", problem) from error
-    except OSError as error:
-        raise FileError(installation.program, "cannot be run", error.strerror or "") from error
-    except (AssertionError, LookupError, RuntimeError, ValueError) as error:
-        detail = "it does not answer --version as Slippi's builds do"
-        raise FileError(installation.program, "not Slippi Dolphin", detail) from error
-
-
-def _free_port() -> int:
-    """The usual one may belong to another Dolphin, in the middle of an online game."""
-    with socket.socket(type=socket.SOCK_DGRAM) as probe:
-        probe.bind(("127.0.0.1", 0))
-        return int(probe.getsockname()[1])
+    def _wait_for(self, is_ready: Callable[[], bool], seconds: float, problem: str) -> None:
+        deadline = time.monotonic() + seconds
+        while not is_ready():
+            if (code := self._process.poll()) is not None:
+                problem = f"closed as it started, with code {code}"
+            if code is not None or time.monotonic() > deadline:
+                is_doubtful = self._installation.is_doubtful
+                advice = (
+                    CHOOSE_ISHIIRUKA if is_doubtful else "Check that Slippi Launcher can run it"
+                )
+                raise DolphinError(f"Dolphin {problem}. {advice}")
+            time.sleep(_FRAME_SECONDS)

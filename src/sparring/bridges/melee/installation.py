@@ -1,86 +1,102 @@
 """Where Dolphin, its settings and the disc image are: as told, or as Slippi Launcher has them."""
 
-import json
+import re
 import sys
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from platformdirs import user_config_path
+from melee.console import get_dolphin_version
 
 from sparring.bridges.melee.disc import check_disc
-from sparring.support.errors import FileError, SparringError
-from sparring.support.files import MEGABYTE, AnyPath, read_bytes
-from sparring.support.text import decode
+from sparring.formats.slippi.launcher import launcher_folder, launcher_settings
+from sparring.support.errors import FileError
+from sparring.support.files import AnyPath
+from sparring.support.listener import Listener
 
+CHOOSE_ISHIIRUKA = (
+    'In Slippi Launcher\'s settings, set "Netplay Dolphin Release Channel" to "Stable (Ishiiruka)"'
+)
 _PROGRAMS = ("*Dolphin.exe", "*Dolphin.app", "Slippi_[ON]*.AppImage", "*dolphin-emu")
 """On Linux, Slippi_Online and Slippi_Netplay are the builds that can be played."""
+_STABLE, _BETA = "netplay", "netplay-beta"
 
 
 @dataclass(frozen=True)
 class Installation:
     program: Path
-    disc: Path
+    is_mainline: bool
+    """Which of Slippi's two builds it is. The other is Ishiiruka."""
+    version: str
     user_folder: Path | None
     """Dolphin's name for the folder of its settings."""
 
+    @property
+    def is_doubtful(self) -> bool:
+        """Mainline may have no pipes on Windows, and libmelee says that it crashes on macOS."""
+        return self.is_mainline and sys.platform != "linux"
+
+
+def find_disc(iso: AnyPath | None) -> Path:
+    disc = iso or launcher_settings()["settings"].get("isoPath")
+    if not disc or (iso is None and not isinstance(disc, str)):
+        advice = "set Slippi Launcher up and choose one there, or give --iso"
+        raise FileError(launcher_folder() / "Settings", "names no disc image", advice)
+    check_disc(disc)
+    return Path(disc).absolute()
+
 
 def find_installation(
-    dolphin: AnyPath | None, iso: AnyPath | None, user_folder: AnyPath | None
+    dolphin: AnyPath | None, user_folder: AnyPath | None, listener: Listener
 ) -> Installation:
-    launcher = user_config_path("Slippi Launcher", appauthor=False, roaming=True)
-    file = launcher / "Settings"
-    lacking = [flag for flag, given in (("--dolphin", dolphin), ("--iso", iso)) if given is None]
-    if lacking and not file.is_file():
-        raise SparringError(
-            f"Slippi Launcher's settings are not at {file}. "
-            f"Set the launcher up, or give {' and '.join(lacking)}"
-        )
-    saved = _read_settings(file) if lacking else {"settings": {}}
-    is_promoted = bool(saved.get("netplayPromotedToStable"))
-    is_beta = bool(saved["settings"].get("useNetplayBeta")) and not is_promoted
-    build = "netplay-beta" if is_beta else "netplay"
-    disc = iso or saved["settings"].get("isoPath")
-    if not disc or (iso is None and not isinstance(disc, str)):
-        raise FileError(file, "names no disc image", "choose one in Slippi Launcher, or give --iso")
-    check_disc(disc)
-    program = _program_in(Path(dolphin or launcher / build))
+    place = Path(dolphin or _launchers_build(listener))
+    program = _program_in(place)
+    if program is None:
+        advice = "play once from Slippi Launcher, which installs it, or give --dolphin"
+        raise FileError(place, "Slippi Dolphin is not there", advice)
     if user_folder is not None and not (Path(user_folder) / "Config").is_dir():
         raise FileError(user_folder, "not Dolphin's user folder", "it has no Config folder")
-    # Of Slippi's two builds, only the newer has an underscore after its name on every system.
-    is_mainline = program.name.startswith(("Slippi_Netplay", "Slippi_Dolphin"))
-    if "netplay-beta" in program.parts:
-        build = "netplay-beta"
-    places = [Path(user_folder)] if user_folder else _user_folders(program, build, is_mainline)
+    is_mainline, version = _ask_version(program)
+    places = [Path(user_folder)] if user_folder else _user_folders(program, is_mainline)
     found = next((place for place in places if (place / "Config").is_dir()), None)
-    return Installation(program.absolute(), Path(disc).absolute(), found)
+    return Installation(program.absolute(), is_mainline, version, found)
 
 
-def _read_settings(file: Path) -> dict[str, Any]:
-    try:
-        saved = json.loads(decode(read_bytes(file, MEGABYTE)))
-    except (ValueError, RecursionError) as error:
-        raise FileError(file, "not valid JSON", str(error)) from error
-    if not isinstance(saved, dict) or not isinstance(saved.get("settings"), dict):
-        raise FileError(file, "not Slippi Launcher's settings", "give --dolphin and --iso")
-    return saved
+def _launchers_build(listener: Listener) -> Path:
+    saved, stable = launcher_settings(), launcher_folder() / _STABLE
+    if not saved["settings"].get("useNetplayBeta") or saved.get("netplayPromotedToStable"):
+        return stable
+    if sys.platform != "linux" and _program_in(stable):
+        listener.note(
+            "Slippi Launcher is set to the beta Dolphin, which may not take a ghost's inputs on "
+            "this system. The stable one is used, with its own controller and graphics settings."
+        )
+        return stable
+    return launcher_folder() / _BETA
 
 
-def _program_in(path: Path) -> Path:
+def _program_in(path: Path) -> Path | None:
     if path.is_file():
         return path
-    if path.suffix == ".app":
-        found = sorted(path.glob("Contents/MacOS/*Dolphin"))
-    else:
-        found = [match for pattern in _PROGRAMS for match in sorted(path.glob(pattern))]
-    if not found:
-        detail = "play once from Slippi Launcher, which installs it, or give --dolphin"
-        raise FileError(path, "Slippi Dolphin is not there", detail)
-    return _program_in(found[0])
+    patterns = ["Contents/MacOS/*Dolphin"] if path.suffix == ".app" else _PROGRAMS
+    found = [match for pattern in patterns for match in sorted(path.glob(pattern))]
+    return _program_in(found[0]) if found else None
 
 
-def _user_folders(program: Path, build: str, is_mainline: bool) -> list[Path]:
+def _ask_version(program: Path) -> tuple[bool, str]:
+    try:
+        answer = get_dolphin_version(str(program.absolute()))
+    except OSError as error:
+        raise FileError(program, "cannot be run", error.strerror or "") from error
+    except (AssertionError, LookupError, RuntimeError, ValueError) as error:
+        detail = "it does not answer --version as Slippi's builds do"
+        raise FileError(program, "not Slippi Dolphin", detail) from error
+    number = re.search(r"\d+\.\d+\.\d+", answer.version)
+    return answer.mainline, number[0] if number else "unknown"
+
+
+def _user_folders(program: Path, is_mainline: bool) -> list[Path]:
     """A portable Dolphin, as on Windows, keeps it beside the program."""
+    build = _BETA if _BETA in program.parts else _STABLE
     if sys.platform == "darwin":
         usual = f"Library/Application Support/com.project-slippi.dolphin/{build}/User"
     else:

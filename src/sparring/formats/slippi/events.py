@@ -8,6 +8,7 @@ from sparring.support.compiled import Ints, compiled, inlined, prefetch
 
 EVENT_SIZES, GAME_START, PRE_FRAME, POST_FRAME, GAME_END = 0x35, 0x36, 0x37, 0x38, 0x39
 FRAME_START, ITEM, BOOKEND = 0x3A, 0x3B, 0x3C
+PLATFORM_EVENTS = FOUNTAIN, STADIUM = 0x3F, 0x41
 FIRST_FRAME = -123
 PORTS = 4
 SMALLEST_EVENTS = {PRE_FRAME: 7, POST_FRAME: 0x22, FRAME_START: 5, ITEM: 0x1C, BOOKEND: 5}
@@ -27,6 +28,8 @@ class EventIndex(NamedTuple):
     frames: Ints
     items: Ints
     """The offset of every item event, rolled back or not."""
+    platforms: Ints
+    """The offset of every event that moves a platform."""
     stop: int
     """Where the walk ended."""
     whole: int
@@ -41,8 +44,12 @@ def index_events(data: Ints, start: int, end: int, sizes: Ints) -> EventIndex:
     most_rows = (end - start) // (sizes[PRE_FRAME] + sizes[POST_FRAME]) + _LONGEST_GAP
     frames = np.empty((_SLOTS, most_rows), np.int32)
     items = np.empty((end - start) // sizes[ITEM] if sizes[ITEM] else 0, np.int32)
-    rows, stop, whole, ended, first = _walk(data, start, end, sizes, frames, items)
-    return EventIndex(frames[:, :rows], items, stop, whole, ended, first)
+    smallest = min(filter(None, sizes[list(PLATFORM_EVENTS)]), default=end)
+    platforms = np.empty((end - start) // smallest, np.int32)
+    rows, stop, whole, ended, first, moves = _walk(
+        data, start, end, sizes, frames, items, platforms
+    )
+    return EventIndex(frames[:, :rows], items, platforms[:moves], stop, whole, ended, first)
 
 
 @inlined
@@ -59,9 +66,9 @@ def read_word(data: Ints, offset: int) -> np.uint32:
 
 @compiled
 def _walk(
-    data: Ints, start: int, end: int, sizes: Ints, frames: Ints, items: Ints
-) -> tuple[int, int, int, bool, int]:
-    rows, item_count, ended, first = 0, 0, False, FIRST_FRAME
+    data: Ints, start: int, end: int, sizes: Ints, frames: Ints, items: Ints, platforms: Ints
+) -> tuple[int, int, int, bool, int, int]:
+    rows, item_count, moves, ended, first = 0, 0, 0, False, FIRST_FRAME
     at = whole = start
     current, owed, cleared = -1, 0, 0
     pre_size, post_size, has_bookends = sizes[PRE_FRAME], sizes[POST_FRAME], sizes[BOOKEND] > 0
@@ -73,6 +80,9 @@ def _walk(
             break
         if not PRE_FRAME <= event <= BOOKEND or event == GAME_END:
             ended |= event == GAME_END
+            if (event == FOUNTAIN) | (event == STADIUM):
+                platforms[moves] = at
+                moves += 1
             at += size
             continue
         number = int(np.int32(read_word(data, at + 1))) - first
@@ -117,4 +127,4 @@ def _walk(
         at += size
         if event == BOOKEND:
             whole = at
-    return rows, at, whole, ended, first
+    return rows, at, whole, ended, first, moves

@@ -9,6 +9,8 @@ from sparring.formats.slippi.names import stage_name
 from sparring.support.text import STRAIGHT_QUOTES
 
 SMALLEST_GAME_START = 0x141
+PLAYED_BY = "playedBy"
+"""In a player's metadata, the program that held the controller. Sparring marks its ghosts so."""
 _METADATA_KEY = b"U\x08metadata"
 _MAX_METADATA = 2**16
 _HUMAN, _COUNTS_DOWN = 0, 2
@@ -69,13 +71,14 @@ class GameStart:
     def entrant(self, index: int) -> Entrant:
         block = 0x65 + 0x24 * index
         names = "players", str(index), "names"
+        is_ghost = self._metadata_text("players", str(index), PLAYED_BY) is not None
         is_teams = self.game_start[0x0D]
         return {
             "code": self._text(0x221, 0x0A, index) or self._metadata_text(*names, "code"),
             "name": self._text(0x1A5, 0x1F, index) or self._metadata_text(*names, "netplay"),
             "tag": self._text(0x161, 0x10, index),
             "team": self.game_start[block + 9] if is_teams else None,
-            "cpu": self.game_start[block + 1] != _HUMAN,
+            "cpu": is_ghost or self.game_start[block + 1] != _HUMAN,
         }
 
     def _text(self, offset: int, size: int, index: int) -> str | None:

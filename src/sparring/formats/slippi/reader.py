@@ -16,6 +16,7 @@ from sparring.formats.slippi.columns import (
 from sparring.formats.slippi.events import EventIndex, index_events
 from sparring.formats.slippi.game_start import SMALLEST_GAME_START, GameStart, parse_metadata
 from sparring.formats.slippi.names import character_name
+from sparring.formats.slippi.platforms import first_heights, heights_by_row
 from sparring.game.recording import Fighter, Recording, fingerprint
 from sparring.support.compiled import Floats, Ints, compiled
 from sparring.support.errors import FileError
@@ -59,8 +60,9 @@ def parse_replay(content: Content, file: str) -> Recording:
     # The allocator keeps one large block for the next file. Several it returns to the system.
     field_count = len(POST_FRAME_FIELDS) + len(PRE_FRAME_FIELDS)
     block = np.empty((len(slots), field_count, index.frames.shape[1]), np.int32)
+    platforms = heights_by_row(data, index, first_heights(setup.stage, sizes.item))
     fighters = tuple(
-        _fighter(data, index, sizes, setup, slot, words)
+        _fighter(data, index, sizes, setup, slot, words, platforms)
         for slot, words in zip(slots, block, strict=True)
     )
     if not fighters:
@@ -130,7 +132,13 @@ def _event_sizes(content: Content, file: str) -> tuple[Ints, int]:
 
 
 def _fighter(
-    data: Ints, index: EventIndex, sizes: Ints, setup: GameStart, slot: int, words: Ints
+    data: Ints,
+    index: EventIndex,
+    sizes: Ints,
+    setup: GameStart,
+    slot: int,
+    words: Ints,
+    platforms: list[Floats],
 ) -> Fighter:
     posts, pres = index.frames[events.POST_SLOT + slot], index.frames[events.PRE_SLOT + slot]
     columns = decode_columns(data, posts, sizes[events.POST_FRAME], POST_FRAME_FIELDS, words)
@@ -140,6 +148,9 @@ def _fighter(
     if np.count_nonzero(partners := index.frames[events.PARTNER_SLOT + slot]):
         room = np.empty((len(PARTNER_FIELDS), len(posts)), np.int32)
         columns |= decode_columns(data, partners, sizes[events.POST_FRAME], PARTNER_FIELDS, room)
+    if platforms:
+        right, left = platforms
+        columns["platform_y"] = np.where(columns["x"] < 0, left, right)
     character = _commonest(posts, columns["character"], np.zeros((4, 256), np.int32))
     return Fighter(
         port=slot + 1,
