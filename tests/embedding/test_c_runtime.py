@@ -165,7 +165,7 @@ def test_many_frames_with_rollbacks_give_pythons_inputs(builds, rushdown, recipe
         (recipe_rushdown, new_ghost("anvil")),
         (rushdown, recipe_rushdown),
     )
-    for sides, count in zip(pairs, (2, 2, 4), strict=True):
+    for sides, count in zip(pairs, (3, 3, 10), strict=True):
         contents = [flat_bytes(ghost) for ghost in sides]
         for recording in play_series(*map(make_contender, sides), count, 0):
             for library, port in product(builds, (1, 2)):
@@ -181,7 +181,7 @@ def test_countering_and_handicaps_give_pythons_inputs_over_a_series(builds, rush
     ghost = sparring.agent(
         rushdown, counter=counter / 100, reaction=reaction, slips=slips / 100, even=even
     )
-    series = list(play_series(make_contender(ghost), make_contender("persona:novice"), 2, 0))
+    series = list(play_series(make_contender(ghost), make_contender("persona:novice"), 3, 0))
     content = flat_bytes(rushdown)
     for library in builds:
         adaptation = aligned(bytes(library.sparring_adaptation_size()))
@@ -260,7 +260,7 @@ def test_a_shared_library_is_an_agent(kit, rushdown, run, write):
 def test_damaged_files_do_no_harm_under_the_sanitizers(kit, brawler):
     flags = ["-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
     subprocess.run(["cc", *flags, "-I", kit, SUPPORT / "fuzz.c", "-o", kit / "fuzz"], check=True)
-    rounds = 3 * settings().max_examples
+    rounds = 5 * settings().max_examples
     older = lzma.decompress((SUPPORT.with_name("fixtures") / "intents_v2.flat.xz").read_bytes())
     for content in (older, flat_bytes(brawler)):
         (kit / "target.flat").write_bytes(content)

@@ -68,7 +68,7 @@ def test_masks_rule_out_inputs_that_the_owner_made(brawler, brawls):
         sparring.Match(Brawl(), (sparring.agent(brawler), Pacer()), n).play() for n in range(4)
     )
     presses, broken = sum(map(counts, played))
-    assert presses > 10
+    assert presses > 20
     assert broken == 0 < sum(map(counts, sparring.recordings(brawls)))[1]
 
 

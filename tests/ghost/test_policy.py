@@ -180,14 +180,18 @@ def test_countering_wins_more_and_a_handicap_less(rushdown):
     assert lead(counter=1) > lead() > lead(reaction=20, slips=0.6)
 
 
-def test_a_ghost_explains_itself(rushdown):
+def test_a_ghost_explains_itself(rushdown, monkeypatch):
     agent = sparring.agent(rushdown)
     run_for(sparring.Match(sparring.AlphaFighter(), (agent, Loop()), 0), 135)
     situation, likeliest = agent.explain()
     assert ("opponent move", "stand") in situation.rows
-    shares = [int(share[:-1]) for _, share in likeliest.rows]
+    # Only six moves are shown, so it is the shares of all moves that must add up.
+    monkeypatch.setattr("sparring.ghost.overlay._MOVES_SHOWN", 1000)
+    rows = agent.explain()[1].rows
+    shares = [int(share[:-1]) for _, share in rows]
+    assert likeliest.rows == rows[:6]
     assert shares == sorted(shares, reverse=True)
-    assert (50 if len(shares) == 6 else 97) <= sum(shares) <= 103  # only six moves are shown
+    assert sum(shares) == pytest.approx(100, abs=len(shares) / 2), "each is rounded"
 
 
 def test_the_melee_base_plays_every_class_within_it_and_alike_on_both_sides():

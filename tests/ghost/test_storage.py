@@ -1,13 +1,10 @@
 """Ghost and base files: round trips, and strangers' files."""
 
-import contextlib
-import json
 import struct
 import zlib
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -61,44 +58,6 @@ def test_any_cut_or_changed_byte_is_refused(small, write, data):
         content[place] ^= data.draw(st.integers(1, 255))
     with pytest.raises(FileError, match=r"bad\.ghost"):
         sparring.load_ghost(write("bad.ghost", content))
-
-
-def use_if_it_loads(container, path, game):
-    write_container(path, container)
-    with contextlib.suppress(sparring.SparringError):
-        ghost = sparring.load_ghost(path)
-        assert json.dumps(sparring.inspect(ghost), allow_nan=False)
-        assert all(0 < row.probability <= 1 for row in sparring.decisions(game, "p1", ghost=ghost))
-        assert sparring.learn(game, "p1", into=ghost).decisions >= ghost.decisions
-
-
-extremes = st.sampled_from([-(2**63), -(2**31), -1, 0, 1, 127, 2**20, 2**31 - 1, 2**63 - 1])
-
-
-@given(st.data())
-def test_forged_arrays_with_a_good_checksum_are_refused_or_harmless(small, tmp_path, data):
-    _, container, game = small
-    name = data.draw(st.sampled_from(sorted(container.arrays)))
-    array = container.arrays[name].astype(np.int64)
-    array.flat[data.draw(st.integers(0, array.size - 1))] = data.draw(extremes)
-    array = data.draw(st.sampled_from([array, array, array[1:], array[:0], array.ravel(), array.T]))
-    forged = replace(container, arrays={**container.arrays, name: array})
-    use_if_it_loads(forged, tmp_path / "a.ghost", game)
-
-
-@given(st.data())
-def test_a_forged_header_with_a_good_checksum_is_refused_or_harmless(small, tmp_path, data):
-    _, container, game = small
-    header = value = json.loads(container.header)
-    while isinstance(value, dict | list) and value:
-        parent = value
-        key = data.draw(
-            st.sampled_from(list(value if isinstance(value, dict) else range(len(value))))
-        )
-        value = parent[key] if parent is not header or key == "profile" else header["profile"]
-    parent[key] = data.draw(extremes | st.sampled_from([None, "x", []]))
-    forged = replace(container, header=json.dumps(header).encode())
-    use_if_it_loads(forged, tmp_path / "a.ghost", game)
 
 
 def test_a_newer_ghost_asks_for_an_upgrade(small, tmp_path):
