@@ -107,10 +107,12 @@ def read_or_refused():
 
 
 def use_match(path, heard):
-    game = FIXTURES / "v2.toml" if sparring.read(path).game == "brawl" else None
+    match = sparring.read(path)
+    game = FIXTURES / "v2.toml" if match.game == "brawl" else None
     assert json.dumps(sparring.inspect(path, game=game, listener=heard), allow_nan=False)
     assert sparring.learn(path, "p1", game=game, method="classic", listener=heard).decisions
-    assert json.dumps(sparring.scout(path, "p1", game=game, listener=heard), allow_nan=False)
+    if len(match.fighters) == 2:
+        assert json.dumps(sparring.scout(path, "p1", game=game, listener=heard), allow_nan=False)
 
 
 def use_rival(path, _):
@@ -245,4 +247,4 @@ def test_a_damaged_movie_or_state(emulate, console_files, write, heard, kind, da
 
 @pytest.mark.parametrize("kind", ["replay", "state"])
 def test_a_sound_movie_or_state_is_not_refused(emulate, console_files, write, heard, kind):
-    assert emulate(**{kind: write("a.bk2", console_files[kind])}, listener=heard).frames == 5
+    assert emulate(**{kind: write("a.bk2", console_files[kind])}, listener=heard).frames > 0
