@@ -8,6 +8,7 @@ from typing import Literal, get_args
 from sparring.api.bases import check_offered, check_play, fit_base
 from sparring.api.models import as_base, as_ghost
 from sparring.corpus.corpus import Corpus, Paths
+from sparring.corpus.own_games import own_games
 from sparring.corpus.selection import (
     Picks,
     Who,
@@ -36,7 +37,7 @@ OWN_BASE_DECISIONS = 20_000
 
 
 def learn(
-    paths: Paths,
+    paths: Paths | None = None,
     player: Who = None,
     *,
     character: str | None = None,
@@ -51,6 +52,7 @@ def learn(
 ) -> Ghost:
     """Learn a player's ghost. Nothing is written: pass the result to `save`.
 
+    With no `paths`, it learns from the folder and the player that the app has, or Slippi's.
     `player` is a connect code, name, tag or port, or several that are one person's. By default it
     is whoever is in nearly every game, and `character` is the one that they played most.
     `base` is by default the one that ships for the game; "none" fits one to these games.
@@ -63,9 +65,14 @@ def learn(
         raise SparringError(f"the method is {' or '.join(get_args(Method))}, not {method!r}")
     if method == "classic" and base not in (None, "none"):
         raise SparringError("a classic ghost has no base: leave out --base or --method")
+    ghost = None if into is None else as_ghost(into)
+    if paths is None:
+        paths, player, usual = own_games(
+            player or (ghost.player if ghost else None), game, listener
+        )
+        game = game if ghost else usual  # a ghost keeps its own profile
     profile = None if game is None else load_profile(game)
     given_base = None if base is None or base == "none" else as_base(base)
-    ghost = None if into is None else as_ghost(into)
     if ghost:
         _check_continues(ghost, profile, given_base, method, character, play)
         profile, character = ghost.profile, ghost.character or character
@@ -104,19 +111,19 @@ def learn(
 def _advise(ghost: Ghost, listener: Listener, play: PlayModel | None) -> None:
     if ghost.is_outdated and play is None:
         listener.note(f"this ghost {OUTDATED}")
-    if (
-        ghost.base
-        and ghost.sample
-        and ghost.profile.policy
-        and ghost.profile.policy.size == "large"
-    ):
-        known = ghost.base.minutes.get(ghost.character or "", 0)
-        if known + ghost.minutes < _FEWEST_MINUTES:
-            listener.note(
-                "this ghost will fight poorly, and fall off the stage: there is too little play of "
-                f"{ghost.character}, with {known} minutes in the base and {ghost.minutes:.0f} in "
-                f"these games. It needs about {_FEWEST_MINUTES} in all"
-            )
+    known = ghost.base.minutes.get(ghost.character or "", 0) if ghost.base else 0
+    if known + ghost.minutes < (wanted := minutes_wanted(ghost)):
+        listener.note(
+            "this ghost will fight poorly, and fall off the stage: there is too little play of "
+            f"{ghost.character}, with {known} minutes in the base and {ghost.minutes:.0f} in "
+            f"these games. It needs about {wanted} in all"
+        )
+
+
+def minutes_wanted(ghost: Ghost) -> int:
+    """Of its character, in its base and its own games together, for it to fight well."""
+    policy = ghost.profile.policy
+    return _FEWEST_MINUTES if ghost.sample and policy and policy.size == "large" else 0
 
 
 def merge(ghosts: Iterable[Ghost | AnyPath]) -> Ghost:

@@ -15,6 +15,7 @@ from sparring.cli.options import (
     Game,
     Json,
     Output,
+    OwnPaths,
     Paths,
     Player,
     Scheduler,
@@ -42,7 +43,7 @@ Play = Annotated[
 
 
 def learn(
-    paths: Paths,
+    paths: OwnPaths = None,
     player: Player = None,
     output: Annotated[
         str | None, Option("--output", "-o", metavar="FILE", help="The ghost to write.")
@@ -85,6 +86,8 @@ def learn(
     if everyone:
         if player or into or character or anonymous:
             raise BadParameter("--everyone takes no --player, --into, --character or --anonymous")
+        if not paths:
+            raise BadParameter("--everyone needs the recordings' PATH")
         with Console() as console:
             files = sparring.learn_everyone(
                 paths, target, game=game, base=base, method=method.value if method else None,
@@ -94,11 +97,11 @@ def learn(
             f"Wrote {counted(len(files), 'ghost')} in {target}"
         )
         return
-    _check_target(target, "ghost", paths, force)
+    _check_target(target, "ghost", paths or [], force)
     with Console() as console, locked(target, console.note):
         earlier = None if into is None else sparring.load_ghost(into)
         ghost = sparring.learn(
-            paths,
+            paths or None,
             player,
             character=character,
             game=game,

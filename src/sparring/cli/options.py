@@ -8,6 +8,14 @@ Paths = Annotated[
     list[str],
     Argument(metavar="PATH...", help="Replays or logs: files, folders, .zip, .gz or .xz."),
 ]
+OwnPaths = Annotated[
+    list[str] | None,
+    Argument(
+        metavar="[PATH...]",
+        help="Replays or logs: files, folders, .zip, .gz or .xz.",
+        show_default="the app's folder, or Slippi's",
+    ),
+]
 Player = Annotated[
     list[str] | None,
     Option(
