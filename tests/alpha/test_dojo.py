@@ -22,7 +22,7 @@ def times(cue, recordings):
 
 
 def test_two_matches_bring_up_every_situation_and_let_the_player_lead_and_trail():
-    dojo = Dojo()
+    dojo = sparring.agent("dojo")
     played = [against(dojo, seed=seed).play() for seed in range(2)]
     for cue in ("knocked down", "jumped at", "shot at", "their attack is blocked", "cornered"):
         assert times(cue, played) >= 8, cue

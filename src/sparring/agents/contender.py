@@ -8,6 +8,7 @@ from typing import TypeAlias
 from sparring.agents.ghost_agent import GhostAgent, ghost_agent
 from sparring.agents.shared_library import GHOST_BESIDE, SUFFIXES, LibraryAgent
 from sparring.agents.user_code import construct, is_class_name
+from sparring.alpha.dojo import Dojo
 from sparring.alpha.game import NAME
 from sparring.alpha.personas import Persona, styles
 from sparring.alpha.roster import CHARACTERS, character_id
@@ -30,7 +31,7 @@ from sparring.support.listener import Listener
 from sparring.support.text import fold, some_of, suggestion
 
 AgentLike: TypeAlias = Agent | Ghost | AnyPath
-YOU, RIVAL = "you", "rival"
+YOU, RIVAL, DOJO = "you", "rival", "dojo"
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +48,7 @@ class Contender:
         agent = self.agent
         if isinstance(agent, GhostAgent):
             return agent.frozen or not agent.counters
-        return isinstance(agent, Persona) or (isinstance(agent, Rival) and agent.frozen)
+        return isinstance(agent, Persona) or (isinstance(agent, Rival | Dojo) and agent.frozen)
 
     def remember(self) -> None:
         if self.file is not None and isinstance(self.agent, Rival) and not self.agent.frozen:
@@ -109,10 +110,10 @@ def _named(who: AgentLike, options: AgentOptions) -> Contender:
         return _own_agent(who)
     text, character = split_character(str(who))
     kind, colon, name = text.partition(":")
-    if fold(kind) == "persona" and colon:
+    if (fold(kind) == "persona" and colon) or fold(text) == DOJO:
         if options.game.name != NAME:
-            raise SparringError(f"the personas play only Alpha Fighter, not {options.game.name}")
-        contender = _own_agent(Persona(name))
+            raise SparringError(f"{text} plays only Alpha Fighter, not {options.game.name}")
+        contender = _own_agent(Persona(name) if colon else Dojo())
     elif fold(text) == RIVAL:
         contender = _own_agent(Rival(options.game, None, options.difficulty))
     elif is_of_kind(text, "rival"):
@@ -129,7 +130,7 @@ def _named(who: AgentLike, options: AgentOptions) -> Contender:
     else:
         hint = suggestion(f"persona:{text}", (f"persona:{name}" for name in styles()))
         raise SparringError(
-            f"{text!r} is not rival, persona:NAME, a .ghost or .rival file, a shared "
+            f"{text!r} is not rival, dojo, persona:NAME, a .ghost or .rival file, a shared "
             f"library, or module:Class{hint}"
         )
     return replace(contender, character=character) if character else contender
