@@ -151,13 +151,21 @@ def test_movement_l_cancels_and_deaths():
 
 @pytest.mark.parametrize("lag", [5, 20])
 def test_the_reaction_time_is_how_late_the_stick_follows_a_roll(lag):
-    scene = Scene(4000)
-    for count, row in enumerate(range(50, 3900, 100)):
+    scene = Scene(12_000)
+    for count, row in enumerate(range(50, 11_900, 100)):
         scene.other["state"][row : row + 30] = 233 + count % 2
         scene.pad["stick_x"][row + lag : row + 50] = 1 if count % 2 else -1
     seen = conduct_of(scene.recording(), 1)
     assert seen.reaction == pytest.approx(lag, abs=1.5)
     assert (seen["follows_early"].value > 0) == (lag < 12)
+
+
+def test_running_at_an_opponent_who_mostly_rolls_away_is_not_following():
+    scene = Scene(4000)
+    for count, row in enumerate(range(50, 3900, 100)):
+        scene.other["state"][row : row + 30] = 234 if count % 4 else 233
+        scene.pad["stick_x"][row + 1 : row + 50] = 1
+    assert conduct_of(scene.recording(), 1)["follows_early"].value == pytest.approx(0)
 
 
 def test_the_interval_covers_the_true_rate_though_events_come_in_bursts():

@@ -4,7 +4,7 @@ python -m benchmarks.melee.conduct PLAYER PATH... prints it.
 """
 
 import sys
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
@@ -71,6 +71,8 @@ class Conduct:
     """In frames."""
 
     def __getitem__(self, name: str) -> Rate:
+        if f"{name}/away" in self.rates:
+            return self[f"{name}/away"].evenly_with(self[f"{name}/toward"])
         return self.rates.get(name, Rate())
 
     def __add__(self, other: "Conduct") -> "Conduct":
@@ -88,7 +90,7 @@ class Conduct:
     @property
     def reaction(self) -> float:
         """In frames."""
-        return reaction_frames(defaultdict(Rate, self.rates))
+        return reaction_frames(self.__getitem__)
 
     def distance(self, other: "Conduct") -> float:
         """The Hellinger distance between the two mixes of chosen moves, from 0 to 1."""

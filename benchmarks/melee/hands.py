@@ -1,6 +1,6 @@
 """Measures of the pad itself, so they hold too for a ghost who is only shown a game."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import numpy as np
 
@@ -13,7 +13,7 @@ LAGS = range(3, 37, 3)
 """The frames after a roll begins at which its follower's stick is read."""
 _TOO_SOON, _IN_TIME = range(1, 13), range(22, 34)
 _ROLLS_FORWARD, _ROLLS_BACK = (188, 196, 200, 233), (189, 197, 201, 234)
-_FEWEST_ROLLS = 30
+_FEWEST_ROLLS = 100
 _SMASH_ACROSS, _SMASH_UP = 0.79, 0.66
 _TECH_WINDOW, _TECH_LOCKOUT = 20, 40
 
@@ -32,12 +32,12 @@ def hands(own: Side, other: Side) -> dict[str, Rate]:
     }
 
 
-def reaction_frames(rates: Mapping[str, Rate]) -> float:
+def reaction_frames(rate_of: Callable[[str], Rate]) -> float:
     """When the stick has gone half of its way after a roll. NaN if too few rolls show it."""
-    late = rates["follows_late"]
+    late = rate_of("follows_late")
     if late.chances < _FEWEST_ROLLS or not late.value > late.margin:
         return np.nan
-    leans = np.array([0, *(rates[f"follows_at_{lag}"].value for lag in LAGS)])
+    leans = np.array([0, *(rate_of(f"follows_at_{lag}").value for lag in LAGS)])
     half = leans.max() / 2
     last = np.flatnonzero(leans[: leans.argmax()] < half)[-1]
     return float(LAGS.step * (last + (half - leans[last]) / (leans[last + 1] - leans[last])))
@@ -65,16 +65,19 @@ def _tech_presses(own: Side, presses: Rows) -> Rate:
 def _following(own: Side, other: Side) -> dict[str, Rate]:
     """How far the stick has moved in the direction of the opponent's roll since it began.
 
-    Nobody can foresee which way a roll or a tech goes, so this is reaction alone. People's shields
-    show none: they raise them as often before an attack begins as after it.
+    Rolls away and rolls toward are kept apart and then weigh the same, so that a chase which was
+    already under way counts for nothing. Shields would show no reaction: people raise them as often
+    just before an attack begins as after it.
     """
     rolls = other.begins(_ROLLS_FORWARD, _ROLLS_BACK)
     rolls = rolls[own.in_play[rolls] & (rolls + LAGS.stop <= own.length)]
     ways = other.facing[rolls] * np.where(other.doing(_ROLLS_BACK)[rolls], -1, 1)
     sticks = own.fighter.inputs["stick_x"][rolls[:, None] + np.arange(LAGS.stop)]
     leans = ways[:, None] * (sticks - sticks[:, :1])
+    is_away = ways * (other.x - own.x)[rolls] > 0
+    spans = {"early": _TOO_SOON, "late": _IN_TIME, **{f"at_{lag}": [lag] for lag in LAGS}}
     return {
-        "follows_early": Rate.of(rolls, leans[:, _TOO_SOON].mean(axis=1)),
-        "follows_late": Rate.of(rolls, leans[:, _IN_TIME].mean(axis=1)),
-        **{f"follows_at_{lag}": Rate.of(rolls, leans[:, lag]) for lag in LAGS},
+        f"follows_{name}/{way}": Rate.of(rolls[chosen], leans[chosen][:, lags].mean(axis=1))
+        for name, lags in spans.items()
+        for way, chosen in (("away", is_away), ("toward", ~is_away))
     }

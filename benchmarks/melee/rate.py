@@ -28,6 +28,13 @@ class Rate:
     def __add__(self, other: "Rate") -> "Rate":
         return Rate(np.vstack([self.stretches, other.stretches]))
 
+    def evenly_with(self, other: "Rate") -> "Rate":
+        """The two together, weighed as if each had had half of the chances."""
+        if not (self.chances and other.chances):
+            return Rate()
+        half = (self.chances + other.chances) / 2
+        return Rate(np.vstack([each.stretches * half / each.chances for each in (self, other)]))
+
     @property
     def count(self) -> float:
         return float(self.stretches[:, 0].sum())
