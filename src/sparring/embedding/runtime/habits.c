@@ -45,7 +45,8 @@ static int fit_context(writer *out, int context, int32_t *scores, const int64_t 
     int32_t *group_of = (int32_t *)scratch(out, cells, 4);
     REQUIRE(observed && expected && group_of);
     for (int32_t cell = 0; cell < cells; cell++) {
-        int64_t weights[SPARRING_MAX_MOVES], total = weigh(ghost, scores + cell * labels, labels, weights);
+        int64_t weights[SPARRING_MAX_MOVES];
+        const int64_t total = weigh(ghost, scores + cell * labels, labels, weights);
         group_of[cell] =
             rank_of(I64(FACTORS_KEYS) + first, groups,
                     key_of_cell(ghost, context, I64(EXPECTED_KEYS)[cell]));
