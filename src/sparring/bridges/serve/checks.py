@@ -10,7 +10,7 @@ from sparring.support.text import excerpt, some_of
 
 class Checks:
     def __init__(self, profile: Profile) -> None:
-        self._unmissed = {name for name, _ in profile.game_fields} - PROJECTILE_FIELDS.keys()
+        self._unmissed = {name for name, _ in profile.fields} - PROJECTILE_FIELDS.keys()
         if not profile.characters:
             self._unmissed.discard("character")
         self._fields = frozenset(self._unmissed)
