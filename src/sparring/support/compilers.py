@@ -37,6 +37,9 @@ def has_private_names() -> bool:
 
 
 class Ordinary:
+    def __init__(self) -> None:
+        self._callees: list[Any] = []  # a type holds its function only weakly
+
     def dispatcher_of(self, function: Callable[..., Any]) -> Any:
         def jit(cache: bool) -> Any:
             return numba.njit(function, nogil=True, error_model="numpy", cache=cache)
@@ -44,7 +47,8 @@ class Ordinary:
         return _on_disk(lambda: jit(True)) or jit(False)
 
     def callee_of(self, function: Callable[..., Any], inline: bool) -> Any:
-        return numba.typeof(numba.njit(function, error_model="numpy"))
+        self._callees.append(numba.njit(function, error_model="numpy"))
+        return numba.typeof(self._callees[-1])
 
     def prefetch_type(self) -> Any:
         return self.callee_of(lambda array, index: None, inline=True)
