@@ -7,9 +7,10 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 from zlib import crc32
 
+from sparring.api.adding import game_of, is_learned
 from sparring.api.bases import check_offered, check_play, fit_base
 from sparring.api.learn import OWN_BASE_DECISIONS, shipped_base
 from sparring.api.models import as_base
@@ -18,7 +19,8 @@ from sparring.corpus.selection import of_one_game
 from sparring.game.recording import Recording
 from sparring.ghost.base import Base, PlayModel
 from sparring.ghost.files.ghost_file import load_ghost, save
-from sparring.ghost.ghost import Ghost, Method
+from sparring.ghost.files.losses import lost_play
+from sparring.ghost.ghost import Ghost, LearnedGame, Method
 from sparring.ghost.lesson import Lesson, blank_ghost, fitted, make_lesson, merge_ghosts, teach
 from sparring.profiles.loader import load_profile
 from sparring.situations.observer import Observer
@@ -29,10 +31,9 @@ from sparring.support.text import counted, file_stem, fold
 
 _HELD_LESSONS = 1000
 """Past this many, the player with the most has them put in a file, so that memory stays bounded."""
+_LABELS = "it", "the new ghost"
 _Who = tuple[str, str | None]
 """A folded name, and a character."""
-_Frames = dict[tuple[str, int], int]
-"""The length of each game, by its fingerprint and the fighter's port."""
 
 
 class _Fighter(NamedTuple):
@@ -40,14 +41,16 @@ class _Fighter(NamedTuple):
     port: int
     name: str
     character: str | None
+    learned: LearnedGame | None = None
+    """A shorter copy of the game, which their ghost knows."""
 
     @property
     def who(self) -> _Who:
         return fold(self.name), self.character
 
     @property
-    def game(self) -> tuple[str, int]:
-        return self.entry.fingerprint, self.port
+    def game(self) -> LearnedGame:
+        return game_of(self.entry, self.port)
 
 
 def learn_everyone(
@@ -101,10 +104,10 @@ def learn_everyone(
             for p in named
         ]
         folder = _GhostFolder(Path(output), fighters, is_fitted, corpus.listener)
-        fighters = folder.still_to_learn(fighters)
+        fighters = folder.still_to_learn(fighters, blank)
         jobs = defaultdict(list)
-        for entry, port, name, character in fighters:
-            jobs[entry].append((port, name, character))
+        for entry, *job in fighters:
+            jobs[entry].append(job)
         writer = _GhostWriter(blank, folder, Path(drafts), Counter(f.who for f in fighters))
         for lessons in corpus.spread("Learning", jobs, partial(_lessons, blank, Observer(profile))):
             for name, character, lesson in lessons:
@@ -116,12 +119,13 @@ def _lessons(
     blank: Ghost,
     observer: Observer,
     recording: Recording,
-    people: Sequence[tuple[int, str, str | None]],
+    people: Sequence[Sequence[Any]],
 ) -> list[tuple[str, str | None, Lesson]]:
-    return [
-        (name, character, make_lesson(blank, observer, recording, port))
-        for port, name, character in people
-    ]
+    lessons = []
+    for port, name, character, learned in people:
+        pupil = replace(blank, games=(learned,)) if learned else blank
+        lessons.append((name, character, make_lesson(pupil, observer, recording, port)))
+    return lessons
 
 
 class _GhostFolder:
@@ -138,31 +142,37 @@ class _GhostFolder:
             for who, stem in stems.items()
         }
 
-    def still_to_learn(self, fighters: Sequence[_Fighter]) -> list[_Fighter]:
+    def still_to_learn(self, fighters: Sequence[_Fighter], blank: Ghost) -> list[_Fighter]:
         """A ghost with games that are not here is added to, so what it knows is left out."""
-        here: dict[_Who, _Frames] = defaultdict(dict)
+        here = defaultdict(list)
         for fighter in fighters:
-            here[fighter.who][fighter.game] = fighter.entry.frames
-        known: dict[_Who, _Frames] = defaultdict(dict)
-        for who, frames in here.items():
+            here[fighter.who].append(fighter)
+        fresh, added_to = {(f.entry, f.port): f for f in fighters}, 0
+        for who, theirs in here.items():
             with suppress(FileError):  # `keep` reports a file that cannot be read
-                if not _holds_all(frames, earlier := load_ghost(self.files[who])):
-                    known[who] = _frames(earlier)
-        if known:
+                earlier = load_ghost(self.files[who])
+                if lost_play(earlier, replace(blank, games=tuple(f.game for f in theirs))):
+                    added_to += 1
+                    for f in theirs:
+                        fresh[f.entry, f.port] = f._replace(learned=earlier.copy_of(f.game))
+                        if is_learned(earlier, f.entry, f.port):
+                            del fresh[f.entry, f.port]
+        if added_to:
             self._listener.note(
-                f"adding to {counted(len(known), 'ghost')} with games that are not among these"
+                f"adding to {counted(added_to, 'ghost')} with games that are not among these"
             )
-        return [fighter for fighter in fighters if fighter.game not in known[fighter.who]]
+        return list(fresh.values())
 
     def keep(self, who: _Who, ghost: Ghost) -> None:
-        path, is_fitted = self.files[who], self._is_fitted
+        path = self.files[who]
         try:
             with locked(path, self._listener.note):
                 earlier = load_ghost(path) if read_head(path) else None
-                if earlier and not _holds_all(_frames(ghost), earlier):
-                    ghost = merge_ghosts([earlier, ghost], ["it", "the new ghost"])
-                    is_fitted |= earlier.policy is not None
-                save(fitted(ghost) if is_fitted else ghost, path)
+                if earlier and lost_play(earlier, ghost):
+                    ghost = merge_ghosts([_not_outgrown(earlier, ghost), ghost], _LABELS)
+                is_fitted = self._is_fitted or (earlier and earlier.policy)
+                is_anonymous = earlier is not None and not earlier.player
+                save(fitted(ghost) if is_fitted else ghost, path, anonymous=is_anonymous)
         except SparringError as error:
             if isinstance(error, FileError) and error.cause == "cannot be written":
                 raise
@@ -178,14 +188,10 @@ def _stem(name: str, character: str | None) -> str:
     return f"{file_stem(name)}-{shown}".rstrip("-")
 
 
-def _frames(ghost: Ghost) -> _Frames:
-    return {(game.fingerprint, game.port): game.frames for game in ghost.games}
-
-
-def _holds_all(frames: _Frames, ghost: Ghost) -> bool:
-    """One that came from a case file lists no games, so nothing can stand in for it."""
-    is_listed = bool(ghost.games) or not ghost.decisions
-    return is_listed and all(frames.get(game, -1) >= n for game, n in _frames(ghost).items())
+def _not_outgrown(earlier: Ghost, ghost: Ghost) -> Ghost:
+    """Without listing the games of which `ghost` has learned the rest."""
+    kept = (g for g in earlier.games if (ghost.copy_of(g) or g).frames <= g.frames)
+    return replace(earlier, games=tuple(kept))
 
 
 class _GhostWriter:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from sparring.corpus.corpus import Corpus, Paths
@@ -26,6 +27,7 @@ def export(
     *,
     game: AnyPath | None = None,
     binding: str | Sequence[str] = (),
+    names: bool = False,
     force: bool = False,
     listener: Listener | None = None,
 ) -> None:
@@ -33,6 +35,7 @@ def export(
 
     `game` is the game's profile after a patch, to whose states the ghost's moves are matched.
     `binding` adds a wrapper and an example for "csharp", "lua" or "javascript", or for several.
+    The folder is made to be shipped, so its owner's names and codes are in it only with `names`.
     """
     listener = listener or Listener()
     languages = {binding} if isinstance(binding, str) else set(binding)
@@ -40,7 +43,7 @@ def export(
         raise SparringError(f"there is no binding {language!r}, only {', '.join(BINDINGS)}")
     found = _loaded(model)
     ghost = found if isinstance(found, Ghost) else blank_ghost(found.profile, found, None)
-    profile = ghost.profile
+    ghost, profile = ghost if names else replace(ghost, player=()), ghost.profile
     if game is not None:
         newer = load_profile(game)
         ghost = patched(ghost, newer, listener)

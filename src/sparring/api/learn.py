@@ -3,8 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from typing import Literal, get_args
 
+from sparring.api.adding import check_has_owner, check_is_owner, is_learned
 from sparring.api.bases import check_offered, check_play, fit_base
 from sparring.api.models import as_base, as_ghost
 from sparring.corpus.corpus import Corpus, Paths
@@ -17,6 +19,7 @@ from sparring.corpus.selection import (
     pick_character,
     pick_player,
     player_of,
+    ports_of,
 )
 from sparring.ghost.base import Base, PlayModel
 from sparring.ghost.files.ghost_file import load_base
@@ -24,12 +27,14 @@ from sparring.ghost.ghost import OUTDATED, Ghost, Method
 from sparring.ghost.lesson import blank_ghost, fitted, make_lesson, merge_ghosts, teach
 from sparring.profiles.loader import built_in_base, load_profile
 from sparring.profiles.profile import Profile
+from sparring.situations.causes import Causes, causes_in
 from sparring.situations.observer import Observer
 from sparring.support.errors import SparringError
 from sparring.support.files import AnyPath
 from sparring.support.listener import Listener
 
 _FEW_DECISIONS = 100
+_FRAMES_TO_CHECK = 30_000
 _FEWEST_MINUTES = 45
 """Of one character, in a game that needs a large policy."""
 OWN_BASE_DECISIONS = 20_000
@@ -46,6 +51,7 @@ def learn(
     method: Method | None = None,
     into: Ghost | AnyPath | None = None,
     play: PlayModel | None = None,
+    force: bool = False,
     workers: int | None = None,
     scheduler: str | None = None,
     listener: Listener | None = None,
@@ -56,7 +62,8 @@ def learn(
     `player` is a connect code, name, tag or port, or several that are one person's. By default it
     is whoever is in nearly every game, and `character` is the one that they played most.
     `base` is by default the one that ships for the game; "none" fits one to these games.
-    With `into`, the result is that ghost with these games added, on the base that it has.
+    With `into`, the result is that ghost with these games added, on the base that it has. A fighter
+    who seems not to be its owner is refused, unless with `force`.
     `play` is how it learns to hold the pad: by default with a "policy", if the games have inputs.
     "none" skips that, for a ghost that is only to be studied.
     """
@@ -66,6 +73,8 @@ def learn(
     if method == "classic" and base not in (None, "none"):
         raise SparringError("a classic ghost has no base: leave out --base or --method")
     ghost = None if into is None else as_ghost(into)
+    if ghost:
+        check_has_owner(ghost, player)
     if paths is None:
         paths, player, usual = own_games(
             player or (ghost.player if ghost else None), game, listener
@@ -86,6 +95,10 @@ def learn(
         owner = ghost.player if ghost else ()
         picks = pick_player(corpus, entries, player, owner, profile=profile, character=character)
         character, picks = pick_character(corpus, picks, profile, character)
+        if ghost and not force:
+            check_is_owner(ghost, picks, player)
+        if (ghost.play if ghost else play) != "none" and method != "classic":
+            _check_pad(corpus, picks, profile)
         if ghost is None:
             if method != "classic" and given_base is None:
                 given_base = _default_base(corpus, picks, profile, base == "none", play)
@@ -162,6 +175,22 @@ def _check_continues(
         raise SparringError(f"--into keeps the ghost's own {what}; learn a new ghost to change it")
 
 
+def _check_pad(corpus: Corpus, picks: Picks, profile: Profile) -> None:
+    """A policy would copy presses that do nothing, and so would hardly attack."""
+    if profile.policy is None:
+        return
+    count = 1 + _FRAMES_TO_CHECK * len(picks) // sum(entry.frames for entry in picks)
+    ports = dict(islice(ports_of(picks).items(), count))
+    causes = Causes.total(corpus.spread("Checking", ports, partial(causes_in, Observer(profile))))
+    if causes.are_elsewhere:
+        raise SparringError(
+            f"{player_of(picks)}'s logged pad does not cause their moves, as when the game's own "
+            f"AI plays: their {causes.attacks:,} attacks follow a press hardly more often than by "
+            "chance. To learn the moves alone, and play them by the profile's recipes, learn a new "
+            "ghost with --play none"
+        )
+
+
 def shipped_base(profile: Profile) -> Base | None:
     path = built_in_base(profile)
     return shipped if path and (shipped := load_base(path)).profile.same_as(profile) else None
@@ -185,8 +214,7 @@ def _default_base(
 def _learn_games(corpus: Corpus, picks: Picks, ghost: Ghost) -> Ghost:
     fresh = []
     for entry, pick in picks.items():
-        earlier = ghost.game(entry.fingerprint, pick.entrant.port)
-        if earlier and earlier.frames >= entry.frames:
+        if is_learned(ghost, entry, pick.entrant.port):
             corpus.skip("already learned")
         else:
             fresh.append(entry)
@@ -195,4 +223,5 @@ def _learn_games(corpus: Corpus, picks: Picks, ghost: Ghost) -> Ghost:
     observer = Observer(ghost.profile)
     ports = {entry: picks[entry].entrant.port for entry in fresh}
     lessons = corpus.spread("Learning", ports, partial(make_lesson, ghost, observer))
-    return teach(ghost, lessons, (picks[entry].name for entry in fresh))
+    is_anonymous = ghost.games and not ghost.player
+    return teach(ghost, lessons, () if is_anonymous else (picks[entry].name for entry in fresh))

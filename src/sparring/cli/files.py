@@ -101,13 +101,20 @@ def export(
         list[str] | None,
         Option(metavar="LANGUAGE", help="Add a wrapper for csharp, lua or javascript."),
     ] = None,
+    names: Annotated[bool, Option("--names", help="Keep its owner's names and codes.")] = False,
     as_json: Json = False,
     force: Force = False,
 ) -> None:
     """Write a ghost as one flat file, with the C runtime and an example."""
     with Console() as console:
         sparring.export(
-            ghost, output, game=game, binding=binding or (), force=force, listener=console
+            ghost,
+            output,
+            game=game,
+            binding=binding or (),
+            names=names,
+            force=force,
+            listener=console,
         )
     if as_json:
         show_json({"folder": output})

@@ -36,7 +36,7 @@ class Method(StrEnum):
 Play = Annotated[
     Literal["policy", "none"] | None,
     Option(
-        help="How it learns to hold the pad. none skips the fitting, for those who only study.",
+        help="How it learns to hold the pad. With none, it plays by the profile's recipes, if any.",
         show_default="policy",
     ),
 ]
@@ -108,6 +108,7 @@ def learn(
             base=base,
             method=method.value if method else None,
             into=earlier,
+            force=force,
             play=play,
             workers=workers,
             scheduler=scheduler,

@@ -44,6 +44,10 @@ class Entry:
     entrants: tuple[Entrant, ...]
     columns: frozenset[str]
     warnings: tuple[str, ...]
+    opening: str
+    """See `Recording.opening`."""
+    log: str | None
+    """The fingerprint of the whole log, if this is one of several matches in it."""
 
     @property
     def identity(self) -> Identity:

@@ -34,6 +34,8 @@ def look_at(reading: Reading | None, keep: bool, source: Source | FileError) -> 
         tuple(map(_entrant, recording.fighters)),
         frozenset(name for fighter in recording.fighters for name in fighter.columns),
         recording.warnings,
+        recording.opening,
+        None,
     )
     # A replay or a saved match names its game, and no profile changes how it is read.
     return Outcome(summary, True, recording if keep else None, recording.game is None)

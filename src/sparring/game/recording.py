@@ -1,8 +1,10 @@
 """One match, as columns."""
 
 import hashlib
+import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -11,6 +13,8 @@ from numpy.typing import NDArray
 from sparring.game.frame import PLACE, Frame
 
 Columns: TypeAlias = Mapping[str, NDArray[Any]]
+_TELLING = ("state", "x", "y")
+"""The columns by which one match is told from another."""
 PARTNER = "partner_"
 """A column with this before its name is of a second body that the same player controls."""
 
@@ -65,9 +69,28 @@ class Recording:
     """If the match was given up: the port that quit, or 0 if that is not known."""
     is_match: bool = True
     """False for a mode with no real opponent, such as Melee's Home-Run Contest."""
+    matches: tuple["Recording", ...] = field(default=(), repr=False)
+    """Each match by itself, if this is a log of several."""
 
     def __len__(self) -> int:
         return len(self.frames)
+
+    @cached_property
+    def opening(self) -> str:
+        """A log that grows gets another fingerprint, but this only gets longer.
+
+        It is a byte of a running checksum, in hexadecimal, for each time that the rows have grown
+        by a quarter.
+        """
+        tracks = [f.columns[name] for f in self.fighters for name in _TELLING if name in f.columns]
+        with np.errstate(all="ignore"):  # a damaged file can hold any float
+            table = np.stack([self.frames, *tracks], axis=1, dtype="<f4", casting="unsafe")
+        marks, start, stop, checksum = bytearray(), 0, 16, 0
+        while stop <= len(table):
+            checksum = zlib.crc32(table[start:stop], checksum)
+            marks.append(checksum & 0xFF)
+            start, stop = stop, stop + stop // 4
+        return marks.hex()
 
     def fighter(self, port: int) -> Fighter:
         for fighter in self.fighters:
@@ -116,7 +139,9 @@ class Recording:
         if items is not None:
             items = _cut(items, slice(*np.searchsorted(items["row"], (start, stop))))
             items = {**items, "row": items["row"] - start}
-        return replace(self, frames=self.frames[rows], fighters=fighters, projectiles=items)
+        return replace(
+            self, frames=self.frames[rows], fighters=fighters, projectiles=items, matches=()
+        )
 
     def frame(self, row: int) -> Frame:
         return Frame(
@@ -151,7 +176,7 @@ def fingerprint(fighters: Sequence[Fighter], rows: int, setup: bytes = b"") -> s
     """Name a match by how it was set up and what the fighters did in its first `rows` rows."""
     digest = hashlib.sha256(setup)
     for fighter in fighters:
-        for name in ("state", "x", "y"):
+        for name in _TELLING:
             if name in fighter.columns:
                 digest.update(fighter.columns[name][:rows].astype("<f4").tobytes())
     return digest.hexdigest()[:16]

@@ -1,5 +1,6 @@
 """What was learned of one player on one character."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -8,6 +9,7 @@ from typing import Annotated, Literal, TypeAlias
 import numpy as np
 from pydantic import Field
 
+from sparring.game.copies import SHORTEST_OPENING, is_start_of
 from sparring.game.program import LARGEST, MISSING, Frozen
 from sparring.ghost.base import Base, PlayModel
 from sparring.ghost.moves.classic import Cases
@@ -41,6 +43,8 @@ class LearnedGame(Frozen):
     port: int = Field(ge=1, le=255)
     frames: int = Field(ge=0, le=LARGEST)
     decisions: int = Field(ge=0, le=LARGEST)
+    opening: str = Field(default="", max_length=200)
+    """See `Recording.opening`. An older file's games have none."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,6 +100,22 @@ class Ghost:
 
     def game(self, fingerprint: str, port: int) -> LearnedGame | None:
         return self._games_by_key.get((fingerprint, port))
+
+    def copy_of(self, game: LearnedGame) -> LearnedGame | None:
+        """The same game as the ghost learned it, whether from a shorter copy or a longer one."""
+        alike = self._games_by_start.get((game.opening[:SHORTEST_OPENING], game.port), ())
+        copies = (its for its in alike if is_start_of(its, game) or is_start_of(game, its))
+        return self.game(game.fingerprint, game.port) or next(copies, None)
+
+    def has_all_of(self, game: LearnedGame) -> bool:
+        return (its := self.copy_of(game)) is not None and its.frames >= game.frames
+
+    @cached_property
+    def _games_by_start(self) -> dict[tuple[str, int], list[LearnedGame]]:
+        found = defaultdict(list)
+        for game in self.games:
+            found[game.opening[:SHORTEST_OPENING], game.port].append(game)
+        return found
 
     @cached_property
     def _games_by_key(self) -> dict[tuple[str, int], LearnedGame]:

@@ -53,7 +53,6 @@ def make_lesson(
 
     A game that was cut off when first learned goes on from where it stopped.
     """
-    earlier = ghost.game(recording.fingerprint, port)
     decisions = observer.decisions(recording, port)
     if wanted is not None:
         decisions = decisions[np.flatnonzero(wanted[decisions.frames - recording.frames[0]])]
@@ -62,10 +61,14 @@ def make_lesson(
         port=port,
         frames=len(recording) if wanted is None else int(np.count_nonzero(wanted)),
         decisions=len(decisions),
+        opening=recording.opening,
     )
+    earlier = ghost.copy_of(game)
     fresh = decisions[earlier.decisions if earlier else 0 :]
     is_wanted = np.ones(len(recording), bool) if wanted is None else wanted
     is_new = is_wanted & (np.arange(len(recording)) >= (earlier.frames if earlier else 0))
+    if earlier and earlier.fingerprint != game.fingerprint:  # its clips would not be known again
+        is_wanted = is_new
     return Lesson(
         (game,),
         count_cases(ghost.profile, fresh),
@@ -89,7 +92,10 @@ def teach(ghost: Ghost, lessons: Iterable[Lesson], names: Iterable[str]) -> Ghos
     pad_style, samples = RunningTally(ghost.pad_style), [*filter(None, [ghost.sample])]
     most_clips = int(ghost.policy.settings[Setting.MOST_CLIPS]) if ghost.policy else 0
     for lesson in lessons:
-        games.update({(game.fingerprint, game.port): game for game in lesson.games})
+        for game in lesson.games:
+            if shorter := ghost.copy_of(game):
+                games.pop((shorter.fingerprint, shorter.port), None)
+            games[game.fingerprint, game.port] = game
         cases.add(lesson.cases)
         pad_style.add(lesson.pad_style)
         for running, counts in zip(habits, lesson.habits, strict=True):
@@ -120,14 +126,9 @@ def fitted(ghost: Ghost, progress: Progress = lambda *_: None) -> Ghost:
 
 def merge_ghosts(ghosts: Sequence[Ghost], labels: Sequence[str]) -> Ghost:
     """`labels` name the ghosts in an error."""
-    holders: dict[tuple[str, int], int] = {}
     for index, ghost in enumerate(ghosts):
         obstacles = ((at, _obstacle(each, ghost)) for at, each in enumerate(ghosts[:index]))
         other, obstacle = next((pair for pair in obstacles if pair[1]), (0, None))
-        for game in ghost.games:
-            holder = holders.setdefault((game.fingerprint, game.port), index)
-            if holder != index and not obstacle:
-                other, obstacle = holder, "they share a game, which would count twice"
         for earlier in range(index if ghost.decisions and not ghost.games else 0):
             if all(map(np.array_equal, ghosts[earlier].cases.tally, ghost.cases.tally)):
                 other, obstacle = earlier, "they hold the same cases, which would count twice"
@@ -151,4 +152,6 @@ def _obstacle(a: Ghost, b: Ghost) -> str | None:
         return "they have different bases; learn both with one --base, or use learn --into"
     if not a.profile.same_as(b.profile):
         return "they were learned with different versions of the game's profile"
+    if any(map(a.copy_of, b.games)):
+        return "they share a game, which would count twice"
     return None

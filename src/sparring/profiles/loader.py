@@ -57,11 +57,11 @@ def load_report_spec(game: AnyPath | None, profile: Profile | None = None) -> Re
 
 def load_part(game: AnyPath, build: Callable[[ProfileFile], Part]) -> Part:
     path = _find(game)
-    return _parse(read_bytes(path, MAX_PROFILE), path, build)
+    return _parse(decode(read_bytes(path, MAX_PROFILE)), path, build)
 
 
 def parse_profile(content: bytes, file: AnyPath) -> Profile:
-    return _parse(content, file, build_profile)
+    return _parse(decode(content), file, build_profile)
 
 
 def _find(game: AnyPath) -> Path:
@@ -84,7 +84,7 @@ def built_in_base(profile: Profile) -> Path | None:
 
 @cache
 def _built_in(path: Path) -> tuple[ProfileFile, Profile]:
-    return load_part(path, lambda source: (source, build_profile(source)))
+    return _parse(path.read_text("utf-8"), path, lambda source: (source, build_profile(source)))
 
 
 def _check_keys(text: str, file: AnyPath) -> None:
@@ -99,8 +99,7 @@ def _check_keys(text: str, file: AnyPath) -> None:
             raise FileError(file, "nested too deeply", limits, f"line {line}")
 
 
-def _parse(content: bytes, file: AnyPath, build: Callable[[ProfileFile], Part]) -> Part:
-    text = decode(content)
+def _parse(text: str, file: AnyPath, build: Callable[[ProfileFile], Part]) -> Part:
     _check_keys(text, file)
     try:
         document = upgraded(tomllib.loads(text))

@@ -1,0 +1,54 @@
+"""Which games may be added to a ghost: its owner's, and only once."""
+
+from sparring.corpus.corpus import Entry
+from sparring.corpus.selection import Pick, Picks, Who, as_names, spellings
+from sparring.ghost.ghost import Ghost, LearnedGame
+from sparring.support.errors import SparringError
+from sparring.support.text import fold, some_of
+
+
+def game_of(entry: Entry, port: int) -> LearnedGame:
+    """As a ghost would list it, but for its decisions."""
+    return LearnedGame(
+        fingerprint=entry.fingerprint,
+        port=port,
+        frames=entry.frames,
+        decisions=0,
+        opening=entry.opening,
+    )
+
+
+def is_learned(ghost: Ghost, entry: Entry, port: int) -> bool:
+    """An older ghost lists a log of several matches as one game."""
+    return ghost.has_all_of(game_of(entry, port)) or bool(entry.log and ghost.game(entry.log, port))
+
+
+def check_has_owner(ghost: Ghost, player: Who) -> None:
+    if ghost.decisions and not (ghost.player or as_names(player)):
+        raise SparringError("this ghost does not say whose it is: name its owner with --player")
+
+
+def check_is_owner(ghost: Ghost, picks: Picks, player: Who) -> None:
+    """Names that are given together are one person's, so a known one vouches for the others."""
+    owner, asked = ({*map(fold, names)} for names in (ghost.player, as_names(player)))
+    known = owner | asked if owner & asked and len(asked) > 1 else owner
+    for entry, pick in picks.items():
+        if _is_someone_else(ghost, known, entry, pick):
+            whose = f"{some_of(ghost.player)}'s" if ghost.player else "another fighter's"
+            raise SparringError(
+                f"{entry.source.name}: this ghost is {whose}, and {pick.name} seems to be someone "
+                "else. `sparring merge` blends people. If they are one person, add --force, or "
+                "force=True in Python"
+            )
+
+
+def _is_someone_else(ghost: Ghost, known: set[str], entry: Entry, pick: Pick) -> bool:
+    own = pick.entrant
+    others = [entrant for entrant in entry.entrants if entrant is not own]
+    if ghost.copy_of(game_of(entry, own.port)):
+        return False
+    if any(ghost.copy_of(game_of(entry, other.port)) for other in others):
+        return True
+    if not known or fold(pick.name) in known or known & (spellings(own) - {f"p{own.port}"}):
+        return False
+    return bool(own.person) or any(known & spellings(other) for other in others)
