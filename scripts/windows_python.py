@@ -23,7 +23,7 @@ def run(*command: str | Path, **environment: str) -> None:
 def install_python(folder: Path) -> None:
     run(
         "micromamba", "create", "--yes", "--quiet", "--prefix", folder, "--platform", "win-64",
-        "--channel", "conda-forge", f"python={VERSION}", CONDA_ADD_PIP_AS_PYTHON_DEPENDENCY="false",
+        "--channel", "conda-forge", f"python={VERSION}", CONDA_OVERRIDE_WIN="10",
     )  # fmt: skip
     # Where Linux would keep pip. Windows cannot tell this folder from Lib.
     shutil.rmtree(folder / "lib", ignore_errors=True)
