@@ -14,8 +14,9 @@ def browser():
     needs.module("playwright")
     from playwright.sync_api import sync_playwright
 
+    program = needs.program("chromium")
     with sync_playwright() as driver:
-        chromium = driver.chromium.launch(executable_path=needs.program("chromium"), args=_QUIET)
+        chromium = driver.chromium.launch(executable_path=program, args=_QUIET)
         yield chromium
         chromium.close()
 

@@ -102,7 +102,7 @@ def test_a_cluster_that_loses_a_worker_loses_no_game(library, heard, tmp_path):
         class Killer(type(heard)):
             def progress(self, task, done, total):
                 if task == "Learning" and done == 9:
-                    os.kill(victims.pop(), signal.SIGKILL)
+                    os.kill(victims.pop(), getattr(signal, "SIGKILL", signal.SIGTERM))
 
         there = sparring.learn_everyone(
             library, tmp_path / "there", scheduler=cluster.scheduler_address, listener=Killer()

@@ -6,6 +6,7 @@ import os
 import secrets
 import shutil
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -17,6 +18,8 @@ AnyPath: TypeAlias = str | os.PathLike[str]
 Content: TypeAlias = bytes | mmap.mmap
 MEGABYTE = 2**20
 _MADV_POPULATE_READ = 22
+_PAUSES = [0.01 * 2**tries for tries in range(9)]
+"""Five seconds in all."""
 HEAD = 8192
 """A file shows its format within this many bytes."""
 
@@ -131,12 +134,26 @@ def replacing(path: AnyPath, check: Callable[[Path], None] | None = None) -> Ite
             check(draft)
         with suppress(OSError):
             shutil.copymode(target, draft)
-        draft.replace(target)
+        _move(draft, target)
     except OSError as error:
         raise FileError(path, "cannot be written", error.strerror or str(error)) from error
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _move(draft: Path, target: Path) -> None:
+    """Windows refuses while either file is open, as it often is in a virus scanner or OneDrive."""
+    for pause in _PAUSES:
+        try:
+            draft.replace(target)
+        except PermissionError:
+            if sys.platform != "win32":
+                raise
+            time.sleep(pause)
+        else:
+            return
+    raise PermissionError("another program has it open; close it there, and try again")
 
 
 def same_file(a: AnyPath, b: AnyPath) -> bool:
