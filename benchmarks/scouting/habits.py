@@ -1,33 +1,65 @@
-"""Do headlines hold in a player's later games, and does a player with no habit get none?"""
+"""Do headlines hold in a player's later games, and does a player with no habit get none?
 
-from collections.abc import Sequence
+The values and what is typical come from the other fold. The plan's rules were tuned on fold `a`.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from benchmarks.data import Bench, PlayerSet
+from benchmarks.data import Bench
 from benchmarks.report import Report
-from benchmarks.scouting.typical import notes_on, typical_of
-from sparring.analysis.habits import Habit, askable, expectation, habits_of, significant
+from benchmarks.scouting.typical import notes_on, samples_of, typical_of
+from sparring.analysis.dossier import Dossier
+from sparring.analysis.habits import Habit, askable, expectation, significant
 from sparring.analysis.notes import GameNotes, Scout
 from sparring.analysis.options import OptionTable
 from sparring.analysis.significance import Counts
+from sparring.analysis.typical import Typical
+from sparring.analysis.values import Sample, ValueModel
 from sparring.profiles.loader import load_report_spec
-from sparring.report.facts import Dossier
-from sparring.report.plan import Planner
+from sparring.report.alternatives import alternative
+from sparring.report.headlines import Headlines
+from sparring.report.option_facts import OptionFacts
+from sparring.report.plan import Item
 
-_FEWEST_GAMES, _MANY_GAMES, _DRAWS = 8, 10, 20
+_FEWEST_GAMES, _USUAL_GAMES, _DRAWS = 8, 20, 20
+_OTHER = {"a": "b", "b": "a"}
 
 
-def effect(table: OptionTable, habit: Habit, later: OptionTable) -> tuple[float, float]:
-    """By how much the habit's rate is above what is expected: when found, and later."""
-    found = table.used[habit[:2]] / table.chances[habit.row] - expectation(table)[0][habit[:2]]
-    row, name = later.row_of.get(table.keys[habit.row]), table.options[habit.column]
-    if row is None or name not in later.options:
-        return found, 0
-    cell, (rates, worth) = (row, later.options.index(name)), expectation(later)
-    usual = rates[cell] if worth[cell] else expectation(table)[0][habit[:2]]
-    return found, later.used[cell] / later.chances[row] - usual
+def kept(table: OptionTable, row: int, option: str, later: OptionTable) -> float:
+    """The share that is left, in later games, of an option's distance from what is expected."""
+
+    def distance(table: OptionTable, row: int | None, usual: float | None) -> tuple[float, float]:
+        if row is None:
+            return 0, 0
+        column, (rates, worth) = table.columns.get(option), expectation(table)
+        if column is None:
+            usual = table.norms[row][0].rates[option] if usual is None else usual
+            return -usual, usual
+        usual = rates[row, column] if usual is None or worth[row, column] else usual
+        return table.used[row, column] / table.chances[row] - usual, usual
+
+    found, usual = distance(table, row, None)
+    return distance(later, later.row_of.get(table.keys[row]), usual)[0] / found
+
+
+def _kept_by(table: OptionTable, told: Item | Habit, later: OptionTable) -> float:
+    item = told if isinstance(told, Item) else Item(told, "read", 0)
+    option = item.instead.name if item.kind == "never" else table.options[item.habit.column]
+    return kept(table, item.habit.row, option, later)
+
+
+def _costs(table: OptionTable, leaks: Sequence[Item], later: OptionTable) -> Iterator[float]:
+    """The share of each stated cost that the later games alone show, if they have both options."""
+    for leak in (leak for leak in leaks if leak.instead and leak.cost):
+        row = later.row_of.get(table.keys[leak.habit.row])
+        column = later.columns.get(table.options[leak.habit.column])
+        if row is not None and column is not None:
+            gap = alternative(later, row, column, leak.instead.name).own
+            yield from [gap.size / leak.instead.gap.size] * bool(np.isfinite(gap.error))
 
 
 def false_habits(table: OptionTable, random: np.random.Generator) -> int:
@@ -40,10 +72,7 @@ def false_habits(table: OptionTable, random: np.random.Generator) -> int:
     # One more column stands for the options that this player never took.
     rates = rates / np.maximum(rates.sum(axis=1, keepdims=True), 1)
     rates = np.column_stack([rates, np.maximum(1 - rates.sum(axis=1), 0)])
-    chances = np.array([
-        np.bincount(table.game_of[table.chances_in(row)[0]], minlength=len(table.games))
-        for row in range(len(table.keys))
-    ])  # fmt: skip
+    chances = np.array([table.by_game(row).sum(axis=1) for row in range(len(table.keys))], int)
     by_game = random.multinomial(chances.T, rates / rates.sum(axis=1, keepdims=True))
 
     def counts(used: np.ndarray) -> Counts:
@@ -59,64 +88,71 @@ def false_habits(table: OptionTable, random: np.random.Generator) -> int:
     return len(significant(table, counts(by_game), recent, worth, asked))
 
 
-def _games_of(player_set: PlayerSet, notes: Sequence[GameNotes]) -> list[GameNotes]:
-    games = [game for game in notes if game.file in set(map(str, player_set.games))]
-    return [
-        game
-        if game.own.person == player_set.player
-        else replace(game, own=game.opponent, opponent=game.own)
-        for game in games
-    ]
+def _players(notes: Sequence[GameNotes]) -> list[list[GameNotes]]:
+    """Each named player's games on one character."""
+    found = defaultdict(list)
+    for game in notes:
+        for side in (game, replace(game, own=game.opponent, opponent=game.own)):
+            found[side.own.person, side.own.character].append(side)
+    return [games for (name, _), games in found.items() if name and len(games) >= _FEWEST_GAMES]
+
+
+def r_squared(model: ValueModel, samples: Sequence[Sample]) -> float:
+    nets = np.concatenate([sample.damages + model.life * sample.lives for sample in samples])
+    expected = np.concatenate([model.expected(sample.features) for sample in samples])
+    return float(1 - ((nets - expected) ** 2).mean() / nets.var())
 
 
 def run(bench: Bench, report: Report) -> None:
-    sets = [s for s in bench.sets if len(s.games) >= _FEWEST_GAMES]
-    scout = Scout(load_report_spec("melee"))
-    measure(scout, sets, {fold: notes_on(scout, bench.folder / fold) for fold in "ab"}, report)
+    spec = load_report_spec("melee")
+    files = {fold: [path for path in bench.replays if path.parent.name == fold] for fold in "ab"}
+    samples = {fold: samples_of(Scout(spec), paths) for fold, paths in files.items()}
+    scouts = {fold: Scout(spec, ValueModel.fit(spec, samples[_OTHER[fold]])) for fold in "ab"}
+    notes = {fold: notes_on(scouts[fold], files[fold]) for fold in "ab"}
+    for fold, other in _OTHER.items():
+        fit = r_squared(scouts[fold].values, samples[fold])
+        report.target(f"Fold {fold}: R² of the values", fit, ">=", 0.32, None, "{:.2f}")
+        measure(scouts[fold], notes[fold], typical_of(scouts[other], notes[other]), fold, report)
 
 
 def measure(
-    scout: Scout, sets: Sequence[PlayerSet], notes: dict[str, list[GameNotes]], report: Report
+    scout: Scout, notes: Sequence[GameNotes], others: Typical, fold: str, report: Report
 ) -> None:
-    """What is typical comes from the other fold, and from the player's opponents."""
-    typical = {fold: typical_of(scout, games) for fold, games in notes.items()}
-    random, found, given_ten, silent = np.random.default_rng(0), [], [], []
-    kinds = "habits", "reads", "leaks", "habits, with the halves swapped"
-    kept: dict[str, list[float]] = {kind: [] for kind in kinds}
-    for player_set in sets:
-        games, others = (
-            _games_of(player_set, notes[player_set.fold]),
-            typical[player_set.other_fold],
-        )
-        half = len(games) // 2
-        earlier, later, ten = (
-            Dossier(scout, "", player_set.character, part, others).table
-            for part in (games[:half], games[half:], games[:_MANY_GAMES])
-        )
-        habits = habits_of(earlier)
-        leaks, reads = Planner(earlier, habits).plan()
-        found.append(len(habits))
-        given_ten += [len(habits_of(ten))] * (len(games) >= _MANY_GAMES)
-        told = habits, [item.habit for item in reads], [item.habit for item in leaks]
-        trials = [(earlier, each, later) for each in told] + [(later, habits_of(later), earlier)]
-        for shares, (first, headlines, second) in zip(kept.values(), trials, strict=True):
-            effects = (effect(first, habit, second) for habit in headlines)
-            shares += [after / before for before, after in effects if before > 0]
-        silent += [not false_habits(earlier, random) for _ in range(_DRAWS)]
-    shares = np.array(kept["habits"])
-    for name, values, must, style in (
-        (f"Habits in the earlier half, mean of {len(found)} players", found, 3, "{:.1f}"),
-        (f"Habits in ten games, mean of {len(given_ten)} players", given_ten, 5, "{:.1f}"),
-        (f"Of {len(shares)}, point the same way later", shares > 0, 0.95, "{:.0%}"),
-        ("Keep half their effect", shares >= 0.5, 0.75, "{:.0%}"),
-        (f"Of {len(silent)} reports on a player with no habit, name none", silent, 0.9, "{:.0%}"),
+    """Someone with many games is tried on each 40 of them: the first half, and then the second."""
+
+    def headlines(games: Sequence[GameNotes]) -> tuple[OptionTable, Headlines]:
+        dossier = Dossier(scout, "", games[0].own.character, games, others)
+        return dossier.table, Headlines(OptionFacts(dossier))
+
+    random, shares, silent, plans = np.random.default_rng(0), defaultdict(list), [], []
+    for games in _players(notes):
+        for first in range(0, len(games) - _USUAL_GAMES * 3 // 4, _USUAL_GAMES):
+            plans.append(headlines(games[first : first + _USUAL_GAMES])[1].plan)
+        for first in range(0, len(games) - _FEWEST_GAMES + 1, 2 * _USUAL_GAMES):
+            part = games[first : first + 2 * _USUAL_GAMES]
+            earlier, later = headlines(part[: len(part) // 2]), headlines(part[len(part) // 2 :])
+            (table, found), then = earlier, later[0]
+            told = {"leaks": found.plan.leaks, "reads": found.plan.reads, "habits": found.habits}
+            for kind, items in told.items():
+                shares[kind] += [_kept_by(table, item, then) for item in items]
+            shares["leaks' costs"] += _costs(table, found.plan.leaks, then)
+            swapped = [_kept_by(then, leak, table) for leak in later[1].plan.leaks]
+            shares["leaks, with the halves swapped"] += swapped
+            silent += [not false_habits(table, random) for _ in range(_DRAWS)]
+    leaks, reads = np.median([(len(plan.leaks), len(plan.reads)) for plan in plans], axis=0)
+    for name, value, must, style in (
+        ("leaks that keep half their effect", np.array(shares["leaks"]) >= 0.5, 0.85, "{:.0%}"),
+        ("habits that keep half their effect", np.array(shares["habits"]) >= 0.5, 0.75, "{:.0%}"),
+        (f"leaks in 20 games, median of {len(plans)}", leaks, 2, "{:.1f}"),
+        (f"reads in 20 games, median of {len(plans)}", reads, 2, "{:.1f}"),
+        (f"of {len(silent)} players with no habit, are told none", silent, 0.9, "{:.0%}"),
     ):
-        report.target(name, np.mean(values), ">=", must, None, style)
+        report.target(f"Fold {fold}: {name}", np.mean(value), ">=", must, None, style)
     report.table(
-        f"Headlines in later games. Players have from {min(found)} to {max(found)} habits",
+        f"Fold {fold}: headlines in later games",
         ["Kind", "Count", "Point the same way", "Keep half their effect"],
         [
             [kind, str(len(each)), *(f"{np.mean(np.array(each) > cut):.0%}" for cut in (0, 0.5))]
-            for kind, each in kept.items()
+            for kind, each in shares.items()
         ],
     )

@@ -7,9 +7,10 @@ from collections import Counter
 import sparring
 from benchmarks.data import Bench
 from benchmarks.report import Report
+from sparring.analysis.dossier import Dossier
 from sparring.analysis.notes import Scout
 from sparring.profiles.loader import load_report_spec
-from sparring.report.facts import Dossier, facts_of_games
+from sparring.report.facts import facts_of_games
 
 _ASK = """
 const { SlippiGame } = require("@slippi/slippi-js/node");

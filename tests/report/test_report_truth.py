@@ -9,10 +9,9 @@ import pytest
 import sparring
 from helpers.scenes import Actor, foe, scene
 from sparring.analysis.notes import Scout
-from sparring.analysis.typical import ANYONE, Norm, Typical
+from sparring.analysis.typical import ANYONE, Typical
 from sparring.formats.slippi.names import CHARACTERS
 from sparring.profiles.loader import load_report_spec
-from sparring.report.facts import Dossier, facts_of_games
 
 DEAD, STAR_KO, STAND, TURN, DASH, RUN, JUMP, RISE = 0, 4, 14, 18, 20, 21, 24, 25
 DOUBLE_JUMP, FALL, TUMBLE, CROUCH, LANDING, SPECIAL_LANDING = 27, 29, 38, 40, 42, 43
@@ -303,19 +302,3 @@ def test_all_characters_up_specials_are_one_option(write):
     typical = Typical.of(scout.situations, [(game, game.own)])
     assert typical.norm("fox", "when recovering").rates == {"Fire Fox": 1}
     assert typical.norm(ANYONE, "when recovering").rates == {"up-B": 1}
-
-
-@pytest.mark.parametrize(("spot_dodges_at", "leaks"), [(120, ["roll away"]), (10, [])])
-def test_a_leak_costs_more_than_other_options_at_the_same_damage(write, spot_dodges_at, leaks):
-    """Every roll is at high damage and is punished. No spot dodge is."""
-    ann = Actor()
-    for state, percent in [(ROLL, 120), (SPOT_DODGE, spot_dodges_at)] * 12:
-        ann.do(STAND, 5, percent=percent).do(SHIELD, 20).do(state, 20)
-        ann.do(FLINCH if state == ROLL else STAND, 9, percent=percent + 15 * (state == ROLL))
-        ann.do(STAND, 60)
-    scout = Scout(load_report_spec("melee"))
-    game = scout.study(sparring.read(write("a.slp", scene(ann))), 1)
-    usual = Typical({"fox": {"out of shield": Norm(9, 200, {"roll away": 0.1, "spot dodge": 0.9})}})
-    plan = facts_of_games(Dossier(scout, "Ann", "fox", [game], usual))["plan"]
-    assert [leak["move"] for leak in plan["leaks"]] == leaks
-    assert [leak["instead"]["name"] for leak in plan["leaks"]] == ["spot dodge"] * len(leaks)

@@ -5,7 +5,6 @@ import io
 import json
 import os
 import re
-import subprocess
 from collections import defaultdict
 from dataclasses import replace
 from functools import cache
@@ -17,11 +16,12 @@ from benchmarks.habits.styles import STYLES
 from benchmarks.habits.trial import contender
 
 import sparring
-from helpers import logs, needs, replays
+from helpers import logs
 from sparring.agents.contender import make_contender
 from sparring.agents.series import new_match
 from sparring.alpha.state import Action
 from sparring.analysis import signals
+from sparring.analysis.dossier import Dossier
 from sparring.analysis.notes import Scout
 from sparring.analysis.significance import Counts, find_habits
 from sparring.analysis.situations import Situations
@@ -29,7 +29,7 @@ from sparring.analysis.typical import shipped_typical
 from sparring.api.scout import habits_in
 from sparring.profiles.loader import BUILT_IN, load_report_spec
 from sparring.report.clips import clip_name, examples_in
-from sparring.report.facts import Dossier, facts_of_games
+from sparring.report.facts import facts_of_games
 from sparring.report.template_cache import TemplateCache
 
 
@@ -135,8 +135,8 @@ def test_a_real_players_report(melee, real_fighters, tmp_path, heard):
         assert 2 <= len(stakes) <= 3
         assert stakes == sorted(stakes, reverse=True)
     for leak in facts["plan"]["leaks"]:
-        assert leak["punished"]["by"]
-        assert all(example["punished"] for example in leak["examples"])
+        assert leak["advice"]
+        assert leak["instead"] or leak["typical"] is not None
     assert 3 <= len({h["sentence"] for h in facts["habits"]}) == len(facts["habits"]) <= 10
     for habit in facts["habits"]:
         assert habit["typical"] < habit["low"] < habit["rate"]
@@ -201,31 +201,6 @@ def test_any_game_and_a_ghost_alone_get_a_report(matches, rushdown, log_games, h
     assert logged["moves"]
     assert logged["typical"] == "the other players in these recordings"
     assert sparring.scout(rushdown, output=tmp_path / "a.html")["decisions"] == rushdown.decisions
-
-
-def test_in_chromium_a_name_stays_text_a_clip_steps_and_nothing_overflows_a_phone(
-    write, tmp_path, heard
-):
-    name = "<script>a</b>"
-    folder = [write(f"{seed}<i>.slp", replays.match(seed, name=name)) for seed in range(2)]
-    sparring.scout(folder, name, output=tmp_path / "a.html", listener=heard)
-    probe = """<iframe src="a.html" width=360 onload="const d = this.contentDocument;
-        d.querySelector('button.watch').click(); d.querySelector('#forth').click();
-        document.title = JSON.stringify([d.querySelector('h1').textContent, d.scripts.length,
-        d.documentElement.scrollWidth, d.querySelector('dialog').open,
-        d.querySelector('#scrub').value])"></iframe>"""
-    command = [
-        needs.program("chromium"), "--headless", "--disable-gpu", "--disable-quic",
-        "--disable-background-networking", "--disable-component-update", "--disable-sync",
-        "--no-first-run",
-        "--allow-file-access-from-files", f"--user-data-dir={tmp_path / 'browser'}",
-        *["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0),
-        "--dump-dom", write("probe.html", probe).as_uri(),
-    ]  # fmt: skip
-    page = subprocess.run(command, capture_output=True, text=True, timeout=90).stdout
-    heading, scripts, width, *player = json.loads(re.search("<title>(.*)</title>", page)[1])
-    assert (heading, scripts, player) == ("&lt;script&gt;a&lt;/b&gt; on Fox", 2, [True, "1"])
-    assert width <= 360
 
 
 def test_likeness_tells_a_player_from_a_stranger(run, matches):

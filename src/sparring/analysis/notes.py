@@ -1,6 +1,7 @@
 """What a report takes from one game."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,12 +10,22 @@ from sparring.analysis.outcomes import Openings, Result, lives_left, openings_of
 from sparring.analysis.punishes import Deaths, Punishes
 from sparring.analysis.situations import Situations
 from sparring.analysis.timeline import Timeline, for_reports, is_out_of_play
+from sparring.analysis.values import Sample, Sides, ValueModel, sample_of
 from sparring.game.recording import Recording
+from sparring.profiles.profile import STANCES
 from sparring.profiles.report_spec import ReportSpec
 from sparring.situations.observer import Observer
 from sparring.support.compiled import Floats, Ints
 
 _PLACES_A_SECOND = 2
+
+
+class Shown(NamedTuple):
+    """What a clip shows of each run of a move."""
+
+    starts: Ints
+    words: Ints
+    stances: Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +41,10 @@ class Notes:
     deaths: Deaths
     lives_left: int | None
     is_cpu: bool
+    shown: Shown
+    opening_rows: Ints
+    opened_by: Ints
+    """For each death, the word for the hit that opened it up, or -1."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,16 +77,17 @@ class GameNotes:
         return f"round {number}, {seconds}" if number else f"{seconds // 60}:{seconds % 60:02d}"
 
 
-NOTE_TYPES = (GameNotes, Notes, Moments, Choices, Openings, Deaths)
+NOTE_TYPES = (GameNotes, Notes, Moments, Choices, Openings, Deaths, Shown)
 
 
 class Scout:
     """Takes notes on the games of one profile. Threads may share it."""
 
-    def __init__(self, spec: ReportSpec) -> None:
-        self.spec, self.situations = spec, Situations(spec)
+    def __init__(self, spec: ReportSpec, values: ValueModel | None = None) -> None:
+        self.spec, self.situations, self.values = spec, Situations(spec), values or ValueModel()
+        self._stances = np.array([STANCES.index(m.stance) for m in spec.detailed.moves], np.int8)
         self.book = self.situations.book
-        self._observer, self._plain_observer = Observer(spec.detailed), Observer(spec.profile)
+        self._observer, self.plain_observer = Observer(spec.detailed), Observer(spec.profile)
 
     def timelines(self, recording: Recording, port: int) -> tuple[Timeline, Timeline]:
         """The fighter's and their opponent's."""
@@ -82,9 +98,17 @@ class Scout:
         )
         return own, foe
 
-    def study(self, recording: Recording, port: int) -> GameNotes:
+    def _sides(self, recording: Recording, port: int) -> Sides:
         own, foe = self.timelines(recording, port)
-        dealt, taken = Punishes(self.book, own, foe), Punishes(self.book, foe, own)
+        return own, foe, Punishes(self.book, own, foe), Punishes(self.book, foe, own)
+
+    def samples(self, recording: Recording, port: int) -> list[Sample]:
+        """Both fighters' spots, to fit values to."""
+        own, foe, dealt, taken = self._sides(recording, port)
+        return [sample_of(own, foe, dealt, taken), sample_of(foe, own, taken, dealt)]
+
+    def study(self, recording: Recording, port: int) -> GameNotes:
+        own, foe, dealt, taken = self._sides(recording, port)
         frames = recording.frames.astype(np.int64)
         jumps = np.union1d(np.flatnonzero(np.diff(frames) != 1) + 1, [0, len(frames) - 1])
         return GameNotes(
@@ -94,7 +118,7 @@ class Scout:
             recording.stage,
             result_of(recording, own, foe, dealt, taken),
             recording.quit_by,
-            len(self._plain_observer.decision_rows(recording, port)[0]),
+            len(self.plain_observer.decision_rows(recording, port)[0]),
             np.column_stack([jumps, frames[jumps]]),
             self._clocks(recording, own),
             _places(own, dealt, taken),
@@ -108,11 +132,16 @@ class Scout:
             fighter.port,
             fighter.code or fighter.name or fighter.tag,
             fighter.character,
-            *ChoiceFinder(self.situations, own, foe, dealt, taken).find(),
+            *ChoiceFinder(self.situations, (own, foe, dealt, taken), self.values).find(),
             openings_of(self.book, foe, dealt, taken),
             taken.deaths,
             lives_left(own),
             fighter.cpu,
+            Shown(
+                own.starts.astype(np.int32), own.words.astype(np.int16), self._stances[own.moves]
+            ),
+            dealt.starts,
+            np.append(-1, taken.causes)[taken.hits.searchsorted(taken.deaths.openers, "right")],
         )
 
     def _clocks(self, recording: Recording, own: Timeline) -> Ints:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -11,7 +11,8 @@ from sparring.analysis.choices import Moments
 from sparring.analysis.notes import GameNotes
 from sparring.analysis.significance import Counts
 from sparring.analysis.situations import Key, Situation, Situations
-from sparring.analysis.typical import ANYONE, FEWEST_PLAYERS, Norm, Typical
+from sparring.analysis.tally import Blows, Sums, Tally, added
+from sparring.analysis.typical import ANYONE, FEWEST_PLAYERS, Norm, Record, Typical
 from sparring.support.compiled import Floats, Ints
 
 _FEWEST_CHANCES = 5
@@ -31,50 +32,70 @@ class Baseline(NamedTuple):
 
 
 class OptionTable:
-    """A row for each situation and a column for each option, over a player's games."""
+    """A row for each situation and a column for each option.
+
+    The counts are of `tallies`, and by default of `games`. Single moments are known only of
+    `games`, which are then the latest.
+    """
 
     def __init__(
-        self, known: Situations, games: Sequence[GameNotes], others: Sequence[Typical] = ()
+        self,
+        known: Situations,
+        games: Sequence[GameNotes],
+        others: Sequence[Typical] = (),
+        tallies: Sequence[Tally] = (),
     ) -> None:
-        self.known, self.games, self._others = known, games, others
-        sides = [game.own for game in games]
-        self.character = sides[-1].character or ANYONE
-        self.moments = Moments.joined([side.moments for side in sides])
-        sizes = np.array([len(side.moments.rows) for side in sides])
+        self.known, self.games, self._others, book = known, games, others, known.book
+        self.character = games[-1].own.character or ANYONE
+        self._tallies = tallies or [Tally.of(book, [(g.own, g.opponent.character) for g in games])]
+        self.game_count = sum(tally.games for tally in self._tallies)
+        self.moments = Moments.joined([game.own.moments for game in games])
+        sizes = np.array([len(game.own.moments.rows) for game in games])
         self.game_of = np.repeat(np.arange(len(games)), sizes)
         """Each moment's game."""
-        phrases, self.column_of = np.unique(self.moments.options, return_inverse=True)
-        self.options = [known.book.text(phrase) for phrase in phrases.tolist()]
+        cells, self._sums = added(self._tallies)
+        self._phrases = np.union1d(cells % book.size, self.moments.options)
+        self.options = [book.text(phrase) for phrase in self._phrases.tolist()]
+        self.columns = {name: column for column, name in enumerate(self.options)}
+        self.column_of = self._phrases.searchsorted(self.moments.options)
 
-        counts = np.concatenate([side.choices.counts for side in sides])
-        packed, rows = np.unique(
-            np.concatenate([side.choices.keys for side in sides]), return_inverse=True
-        )
+        packed, rows = np.unique(cells // book.size, return_inverse=True)
         keys = [known.unpack(key) for key in packed.tolist()]
-        is_kept = np.bincount(rows, counts) >= _FEWEST_CHANCES
+        is_kept = np.bincount(rows, self._sums.uses) >= _FEWEST_CHANCES
         is_kept |= np.array([self._is_plain(key) for key in keys], bool)
         self.keys = [key for key, kept in zip(keys, is_kept, strict=True) if kept]
         self.row_of = {key: row for row, key in enumerate(self.keys)}
+        self._packed, self._shape = packed[is_kept], (len(self.keys), len(self.options))
+        places = np.full((len(packed), len(self.options)), -1)
+        places[rows, self._phrases.searchsorted(cells % book.size)] = np.arange(len(cells))
+        self._places = places[is_kept]
+        self.used = self._spread(self._sums.uses)
+        self.chances = self.used.sum(axis=1)
+
+        choices, firsts = [game.own.choices for game in games], np.cumsum(sizes) - sizes
         # Sixteen bits sort in linear time. The rows that were dropped go last.
-        rows = np.where(is_kept, np.cumsum(is_kept) - 1, len(self.keys))[rows]
-        rows = np.repeat(rows.astype(np.min_scalar_type(len(self.keys))), counts)
+        rows = np.where(is_kept, np.cumsum(is_kept) - 1, len(self.keys))
+        rows = rows[packed.searchsorted(np.concatenate([each.keys for each in choices]))]
+        rows = rows.astype(np.min_scalar_type(len(self.keys)))
+        rows = rows.repeat(np.concatenate([each.counts for each in choices]))
         order = np.argsort(rows, kind="stable")
         self._edges = np.searchsorted(rows[order], np.arange(len(self.keys) + 1))
-        order, firsts = order[: self._edges[-1]], np.cumsum(sizes) - sizes
-        moments = [side.choices.moments + first for side, first in zip(sides, firsts, strict=True)]
-        self._rows, self._moments = rows[order].astype(int), np.concatenate(moments)[order]
-        self._delays = np.concatenate([side.choices.delays for side in sides])[order]
-        self._shape = len(self.keys), len(self.options)
-        self._cells = self._rows * len(self.options) + self.column_of[self._moments]
-        self.used = self._tally(self._cells)
-        self.chances = self.used.sum(axis=1)
+        order = order[: self._edges[-1]]
+        moments = [each.moments + first for each, first in zip(choices, firsts, strict=True)]
+        self._moments = np.concatenate(moments)[order]
+        self._delays = np.concatenate([each.delays for each in choices])[order]
+        self._cells = rows[order].astype(int) * len(self.options) + self.column_of[self._moments]
 
     def _is_plain(self, key: Key) -> bool:
         return key.condition < 0 and self.known.all[key.situation].kind != "move"
 
-    def _tally(self, cells: Ints, weights: Floats | None = None) -> Floats:
+    def _spread(self, values: Floats) -> Floats:
+        """From the tallies' cells to the table's."""
+        return np.asarray(np.append(values, 0)[self._places])
+
+    def _tally(self, cells: Ints) -> Floats:
         size = self._shape[0] * self._shape[1]
-        return np.bincount(cells, weights, size).reshape(self._shape).astype(float)
+        return np.bincount(cells, minlength=size).reshape(self._shape).astype(float)
 
     def situation(self, row: int) -> Situation:
         return self.known.all[self.keys[row].situation]
@@ -85,6 +106,30 @@ class OptionTable:
     def parent(self, row: int) -> int:
         """The same situation with no condition."""
         return self.row_of[self.keys[row]._replace(condition=-1)]
+
+    def sums(self, row: int, column: int | None = None) -> Sums:
+        """Of one option, or of the whole situation."""
+        places = self._places[row, slice(None) if column is None else slice(column, column + 1)]
+        return Sums(*self._sum_table[places[places >= 0]].sum(axis=0).tolist())
+
+    @cached_property
+    def _sum_table(self) -> Floats:
+        return np.column_stack(self._sums)
+
+    def by_game(self, row: int) -> Floats:
+        """A row for each game of the tallies, and a column for each option."""
+        used, first = np.zeros((self.game_count, len(self.options))), 0
+        for tally in self._tallies:
+            phrases, games, uses = tally.uses_by_game(int(self._packed[row]))
+            used[first + games, self._phrases.searchsorted(phrases)] = uses
+            first += tally.games
+        return used
+
+    def punishers(self, row: int, column: int) -> list[Blows]:
+        """A character and a move may come several times."""
+        book = self.known.book
+        cell = int(self._packed[row] * book.size + self._phrases[column])
+        return [blows for tally in self._tallies for blows in tally.punishers_of(cell, book.words)]
 
     def chances_in(self, row: int) -> tuple[Ints, Ints]:
         """Every moment in a situation, in order, and the frames since its cue."""
@@ -97,53 +142,34 @@ class OptionTable:
         is_taken = self.column_of[moments] == column
         return moments[is_taken], moments[~is_taken]
 
-    def alike(self, moments: Ints, others: Ints) -> Floats:
-        """A weight for each of `others`, so that together they are in the same spots as `moments`.
-
-        A jump at high damage ends worse than a jab at low damage, whichever is the better choice.
-        """
-        spots = self.moments.spots
-        ours, theirs = (
-            np.bincount(spots[at], minlength=spots.max() + 1) for at in (moments, others)
-        )
-        return np.asarray(ours[spots[others]] / theirs[spots[others]])
-
-    def toll(self, moments: Ints, side: int) -> tuple[float, int]:
-        """The damage and lives that these moments won (side 0) or lost (1), each punish once."""
-        endings = self.game_of[moments] << 32 | self.moments.endings[moments, side]
-        distinct, groups = np.unique(endings, return_inverse=True)
-        damages = np.zeros(len(distinct))
-        np.maximum.at(damages, groups, self.moments.damages[moments, side])
-        return float(damages.sum()), len(np.unique(groups[self.moments.lives[moments, side]]))
-
     def typical_rate(self, row: int, column: int) -> float | None:
         """None where other characters stand in, and have no such option."""
         found, rate = self.norms[row], float(self.typical.rates[row, column])
         return rate if found and (found[1] == "character" or rate >= RARE) else None
 
+    def record_of_others(self, row: int, option: str) -> Record | None:
+        """How the option has gone for the players who are typical here."""
+        found = self.norms[row]
+        character = self.character if found and found[1] == "character" else ANYONE
+        norms = filter(None, (each.norm(character, self.words(row)) for each in self._others))
+        records = [Record(*norm.records[option]) for norm in norms if option in norm.records]
+        return reduce(Record.plus, records) if records else None
+
     def counts(self, expected_rates: Floats) -> Counts:
         return replace(self._counts, expected=expected_rates * self.chances[:, np.newaxis])
 
     def recent_counts(self, expected_rates: Floats) -> Counts:
-        """Of the later half of the games."""
-        used = self._tally(self._cells[self.game_of[self._moments] >= len(self.games) // 2])
+        """Of the later half of the games, as far as their moments are known."""
+        first = len(self.games) - (self.game_count + 1) // 2
+        used = self._tally(self._cells[self.game_of[self._moments] >= first])
         return replace(
             self._counts, used=used, expected=expected_rates * used.sum(1, keepdims=True)
         )
 
     @cached_property
     def _counts(self) -> Counts:
-        """Choices are in order of situation and then game, so each such group is one stretch."""
-        is_first = (
-            np.diff(self._rows * len(self.games) + self.game_of[self._moments], prepend=-1) > 0
-        )
-        groups, width = np.cumsum(is_first) - 1, len(self.options)
-        cells, uses = np.unique(groups * width + self.column_of[self._moments], return_counts=True)
-        rows, chances = self._rows[is_first], np.bincount(groups)
-        squares = uses**2 / chances[cells // width]
-        games = np.bincount(rows, minlength=len(self.keys))[:, np.newaxis].astype(float)
-        squares = self._tally(rows[cells // width] * width + cells % width, squares)
-        return Counts(self.used, 0 * self.used, squares, games)
+        games = self._spread(self._sums.shares).sum(axis=1, keepdims=True).round()
+        return Counts(self.used, 0 * self.used, self._spread(self._sums.squares), games)
 
     @cached_property
     def clustering(self) -> Floats:
@@ -200,15 +226,9 @@ class OptionTable:
     @cached_property
     def typical(self) -> Baseline:
         rates, worth = np.zeros(self._shape), np.zeros(len(self.keys))
-        columns = {name: column for column, name in enumerate(self.options)}
         for row, found in enumerate(self.norms):
             if found:
                 worth[row] = found[0].weight
-                for name in found[0].rates.keys() & columns.keys():
-                    rates[row, columns[name]] = found[0].rates[name]
+                for name in found[0].rates.keys() & self.columns.keys():
+                    rates[row, self.columns[name]] = found[0].rates[name]
         return Baseline(rates, worth)
-
-
-def worth_of(weights: Floats) -> float:
-    """How many moments of equal weight would be as sure a guide as these."""
-    return float(weights.sum() ** 2 / (weights**2).sum()) if weights.any() else 0

@@ -1,5 +1,6 @@
 """The situations in which a report counts options: a profile's own, and the standard cues."""
 
+from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from sparring.analysis.phrases import SELF_DESTRUCT, Phrasebook
@@ -8,10 +9,13 @@ from sparring.profiles.report_spec import LAST_MOVE, CueName, ReportSpec, Succes
 WAITS, IS_HIT, BLOCKS, KILLED = "waits", "is hit", "blocks", "killed"
 LOW_HEALTH, HIGH_DAMAGE = "on low health", "at 100% or more"
 AHEAD, BEHIND = "when ahead", "when behind"
+_SCORES = LOW_HEALTH, HIGH_DAMAGE, AHEAD, BEHIND
 HIT, BLOCKED, WHIFFED = "when it hits", "when it is blocked", "when it misses"
 ONCE_PUNISHED, JUST_PUNISHED = "once punished there", "if punished there last time"
 FROM_MOVE, AGAINST_MOVE, AFTER_MOVE = (f"{word} {LAST_MOVE}" for word in ("by", "against", "after"))
-LOSING_A_LIFE = "Losing a stock"
+LOSING_A_LIFE, KILLED_EARLY = "Losing a stock", f"killed early by {LAST_MOVE}"
+EARLY = 60
+"""A life that is taken below this percent is lost early."""
 _CUES: dict[CueName, tuple[str, str]] = {
     "opener": ("Openers", "at the start"),
     "waking": ("Waking up", "on waking up"),
@@ -39,6 +43,13 @@ class Situation(NamedTuple):
     mistakes: frozenset[str] = frozenset()
     forced: frozenset[str] = frozenset((WAITS, IS_HIT, BLOCKS))
     success: Success = "safety"
+    is_judged_by_cause: bool = False
+    advice: Mapping[str, str] = {}
+
+    @property
+    def is_execution(self) -> bool:
+        """Such as the height of a jump, which gives an opponent nothing to cover."""
+        return self.kind == "technique" and not self.is_key
 
     @property
     def is_defence(self) -> bool:
@@ -58,13 +69,17 @@ class Situations:
 
     def __init__(self, spec: ReportSpec) -> None:
         self.all = [
-            Situation(t.title, t.words, "technique", t.is_key, t.mistakes, t.forced, t.success)
+            Situation(
+                t.title, t.words, "technique", t.is_key, t.mistakes, t.forced, t.success,
+                t.is_judged_by_cause, t.advice,
+            )
             for t in spec.techniques
-        ]
+        ]  # fmt: skip
         self.numbers: dict[str, int] = {}
         """Of all but the techniques, by a cue's name or else by words. One that a technique
         covers is left out, so that nothing is counted in two ways."""
-        mistakes = frozenset([SELF_DESTRUCT])
+        kills = (KILLED_EARLY.replace(LAST_MOVE, word) for word in Phrasebook(spec, ()).words)
+        mistakes = frozenset([SELF_DESTRUCT, *kills])
         self._add(
             LOSING_A_LIFE, Situation(LOSING_A_LIFE, "losing a stock", "technique", False, mistakes)
         )
@@ -79,7 +94,7 @@ class Situations:
                 self._add(
                     name, Situation(title, words, "event", name not in ("attacked", "respawn"))
                 )
-        for words in (LOW_HEALTH, HIGH_DAMAGE, AHEAD, BEHIND):
+        for words in _SCORES:
             self._add(words, Situation(capitalised(words), words, "state"))
         features = spec.detailed.features
         self.bands = () if spec.distance is None else features[spec.distance].labels
@@ -92,8 +107,9 @@ class Situations:
         options = [name for technique in spec.techniques for name, _ in technique.options]
         self.book = Phrasebook(spec, (
             WAITS, IS_HIT, BLOCKS, KILLED, LOW_HEALTH, HIGH_DAMAGE, AHEAD, BEHIND, HIT, BLOCKED,
-            WHIFFED, ONCE_PUNISHED, JUST_PUNISHED, FROM_MOVE, *labels, *options,
+            WHIFFED, ONCE_PUNISHED, JUST_PUNISHED, FROM_MOVE, KILLED_EARLY, *labels, *options,
         ))  # fmt: skip
+        self._moods = set(map(self.book.phrase, (*_SCORES, ONCE_PUNISHED, JUST_PUNISHED)))
         self.guards, self.attacks = (
             self.book.words_of(at for at, m in enumerate(spec.detailed.moves) if m.stance == stance)
             for stance in ("blocking", "attacking")
@@ -104,6 +120,14 @@ class Situations:
         if not taken & {situation.title.casefold(), situation.words.casefold()}:
             self.numbers[name] = len(self.all)
             self.all.append(situation)
+
+    def is_teachable(self, key: Key) -> bool:
+        """Whether a coach could name it as a spot to practise: a mood or a mere cue is none."""
+        situation = self.all[key.situation]
+        if situation.is_judged_by_cause:
+            return key.condition >= 0 and self.book.text(key.condition).startswith("by ")
+        is_spot = situation.words != AGAINST_MOVE and situation.words not in _SCORES
+        return is_spot and key.condition not in self._moods
 
     def pack(self, key: Key) -> int:
         subject = key.situation * len(self.book.words) + key.word

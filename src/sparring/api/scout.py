@@ -1,21 +1,20 @@
 """Scouting reports."""
 
 import os
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
 from functools import partial
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 
+from sparring.analysis.dossier import Dossier
 from sparring.analysis.habits import habits_of
 from sparring.analysis.likeness import compare, parts_of
-from sparring.analysis.notes import NOTE_TYPES, Scout
 from sparring.analysis.play_stats import PlayStats
-from sparring.analysis.typical import Typical, shipped_typical
 from sparring.api.models import as_base, as_ghost
-from sparring.corpus.corpus import Corpus, Entry, Paths, as_list
+from sparring.api.scouting import Scouted, Scouting
+from sparring.corpus.corpus import Corpus, Paths, as_list
 from sparring.corpus.game_filter import GameFilter, day_of, is_day
 from sparring.corpus.selection import (
     Picks,
@@ -32,11 +31,12 @@ from sparring.game.recording import Recording
 from sparring.ghost.base import Base
 from sparring.ghost.ghost import Ghost
 from sparring.ghost.network.fixed_point import weights_of
-from sparring.profiles.loader import BUILT_IN, built_in_names, load_profile, load_report_spec
+from sparring.profiles.loader import load_profile, load_report_spec
 from sparring.profiles.profile import Profile
-from sparring.report.clips import Rows, clip_name, draw_clips, examples_in
-from sparring.report.facts import Dossier, facts_of_games, facts_of_ghost
-from sparring.report.option_facts import Facts
+from sparring.report.clips import clip_name
+from sparring.report.examples import Facts
+from sparring.report.facts import changes_since, facts_of_games, facts_of_ghost
+from sparring.report.option_facts import OptionFacts
 from sparring.report.page import report_page
 from sparring.situations.observer import Observer
 from sparring.support.compiled import Floats
@@ -48,15 +48,6 @@ from sparring.support.text import counted
 
 _OTHER_PAGE = unless_marked("page", b": scouting report</title>")
 _OTHER_QUEUE = unless_marked("playback queue", b'{\n  "mode": "queue",\n  "queue": [')
-
-
-class _Subject(NamedTuple):
-    """Whose games, and where to read each of them again."""
-
-    dossier: Dossier
-    corpus: Corpus
-    ports: dict[Entry, int]
-    """In the order of the dossier's games."""
 
 
 def scout(
@@ -103,17 +94,17 @@ def scout(
         with Corpus(sources, workers, listener, profile) as corpus:
             profile, entries = of_one_game(corpus, corpus.distinct(corpus.survey()), profile)
             given_base = None if base is None or base == "none" else _checked(base, profile)
-            reader = _Reader(game, profile, use_shipped=base != "none")
+            scouting = Scouting(profile, game, use_shipped=base != "none")
             picks = pick_player(corpus, entries, player, profile=profile, character=character)
             rival = None if against is None else os.fspath(against)
             turning = day_of(rival) if rival and is_day(rival) and not _is_path(rival) else None
-            own = reader.read(
-                corpus, picks, replace(wanted, since=turning or wanted.since), character
-            )
+            later = replace(wanted, since=turning or wanted.since)
+            own = _dossier(scouting, corpus, picks, later, character)
             other = None
             if rival is not None:
                 aside = Corpus(rival, 1, listener, profile)  # what it skips is not worth telling
-                same, label = own.dossier.character, f"play before {turning}"
+                same, label = own.character, f"play before {turning}"
+                whole = replace(wanted, before=turning, last=None, session=False)
                 if turning:
                     theirs = picks
                 elif _is_path(rival):
@@ -123,20 +114,20 @@ def scout(
                 else:
                     theirs, same = pick_player(aside, entries, rival), None
                     label = "another player" if anonymous else player_of(theirs)
-                whole = replace(wanted, before=turning, last=None, session=False, opponents=())
-                other = reader.read(aside, theirs, whole, same)
-            dossier = own.dossier.anonymous() if anonymous else own.dossier
-            facts = facts_of_games(dossier, other and other.dossier)
+                whole = whole if turning else replace(whole, opponents=())
+                other = _dossier(scouting, aside, theirs, whole, same)
+            shown = own.anonymous() if anonymous else own
+            facts = facts_of_games(shown, other)
             facts["filters"] = wanted.words(anonymous)
             if other:
-                facts["against"] = {"player": label, **_comparison(own, other, turning)}
+                facts["against"] = {"player": label, **_comparison(corpus, own, other, turning)}
             if given_base:
-                _add_expected_uses(facts, own, given_base)
+                _add_expected_uses(facts, corpus, own, given_base)
             for warning in facts["warnings"]:
                 corpus.listener.warn(warning)
-            drawn = {} if output is None else _drawn_clips(facts, own)
+            drawn = {} if output is None else scouting.clips(corpus, shown, facts)
             if clips is not None:
-                _write_queue(clips, facts, own, force)
+                _write_queue(clips, facts, corpus, own, force)
     if output is not None:
         with writing_text(output, _OTHER_PAGE, force=force) as file:
             file.write(report_page(facts, drawn))
@@ -152,10 +143,10 @@ def habits_in(games: Sequence[tuple[Recording, int]], game: AnyPath | None = Non
     if not games:
         return []
     source = game or games[0][0].game or ""
-    reader = _Reader(source, load_profile(source), use_shipped=True)
-    notes = [reader.scout.study(recording, port) for recording, port in games]
-    dossier = Dossier(reader.scout, "", notes[-1].own.character, notes, reader.shipped)
-    table, options, found = dossier.table, dossier.option_facts(), []
+    scouting = Scouting(load_profile(source), source)
+    notes = [scouting.scout.study(recording, port) for recording, port in games]
+    dossier = Dossier(scouting.scout, "", notes[-1].own.character, notes, scouting.shipped)
+    table, options, found = dossier.table, OptionFacts(dossier), []
     for habit in habits_of(table):
         moments, delays = table.chances_in(habit.row)
         numbers, rows = (
@@ -168,31 +159,15 @@ def habits_in(games: Sequence[tuple[Recording, int]], game: AnyPath | None = Non
     return found
 
 
-class _Reader:
-    def __init__(self, game: AnyPath | None, profile: Profile, use_shipped: bool) -> None:
-        self.scout = Scout(load_report_spec(game, profile))
-        # An edited profile may mean something else by the same words.
-        is_built_in = game is None or str(game).casefold() in built_in_names()
-        path = next((p for p in BUILT_IN.glob("*.json") if p.stem == profile.name), None)
-        self.shipped: Typical | None = (
-            shipped_typical(path) if path and is_built_in and use_shipped else None
-        )
-
-    def read(
-        self, corpus: Corpus, picks: Picks, wanted: GameFilter, character: str | None
-    ) -> _Subject:
-        spec = self.scout.spec
-        character, picks = pick_character(
-            corpus, wanted.apply(corpus, picks, spec), spec.profile, character
-        )
-        ports = {entry: picks[entry].entrant.port for entry in wanted.latest(corpus, picks)}
-        games = list(corpus.spread("Scouting", ports, self.scout.study, remember=NOTE_TYPES))
-        if not any(game.decisions or len(game.own.moments.rows) for game in games):
-            raise corpus.nothing_left(f"{player_of(picks)} makes no decision to report on")
-        read = {game.fingerprint for game in games}
-        ports = {entry: port for entry, port in ports.items() if entry.fingerprint in read}
-        dossier = Dossier(self.scout, player_of(picks), character, games, self.shipped)
-        return _Subject(dossier, corpus, ports)
+def _dossier(
+    scouting: Scouting, corpus: Corpus, picks: Picks, wanted: GameFilter, character: str | None
+) -> Scouted:
+    spec = scouting.scout.spec
+    character, picks = pick_character(
+        corpus, wanted.apply(corpus, picks, spec), spec.profile, character
+    )
+    ports = {entry: picks[entry].entrant.port for entry in wanted.latest(corpus, picks)}
+    return scouting.dossier(corpus, ports, player_of(picks), character)
 
 
 def _is_path(text: str) -> bool:
@@ -224,12 +199,12 @@ def _checked(given: Base | AnyPath, profile: Profile) -> Base:
     return base
 
 
-def _add_expected_uses(facts: Facts, subject: _Subject, base: Base) -> None:
+def _add_expected_uses(facts: Facts, corpus: Corpus, subject: Scouted, base: Base) -> None:
     """How often the base would use each attack in the very same spots."""
-    scout, profile = subject.dossier.scout, base.profile
+    scout, profile = subject.scout, base.profile
     job = partial(_expected_uses, Observer(profile), base)
-    expected = np.sum(list(subject.corpus.spread("Predicting", subject.ports, job)), axis=0)
-    ids = (each.id for each in profile.characters if each.name == subject.dossier.character)
+    expected = np.sum(list(corpus.spread("Predicting", subject.ports, job)), axis=0)
+    ids = (each.id for each in profile.characters if each.name == subject.character)
     words = scout.spec.character_words.get(next(ids, -1), {})
     by_word = {
         words.get(move, scout.spec.name_of(move)): float(uses)
@@ -245,16 +220,17 @@ def _expected_uses(observer: Observer, base: Base, recording: Recording, port: i
     return np.asarray((weights / weights.sum(axis=1, keepdims=True)).sum(axis=0))
 
 
-def _comparison(own: _Subject, other: _Subject, turning: str | None) -> Facts:
+def _comparison(corpus: Corpus, own: Scouted, other: Scouted, turning: str | None) -> Facts:
     """The differences are the second's from the first, so over time the earlier play is first."""
-    spec, sides, opponents = own.dossier.scout.spec, [], []
+    spec, sides, opponents = own.scout.spec, [], []
     for subject in (other, own) if turning else (own, other):
         job = partial(_both_sides, Observer(spec.profile), len(subject.ports))
-        games = list(subject.corpus.spread("Comparing", subject.ports, job))
+        games = list(corpus.spread("Comparing", subject.ports, job))
         sides.append([part for parts, _ in games for part in parts])
         opponents.append([part for _, parts in games for part in parts])
     likeness = compare(spec, sides[0], sides[1], opponents)
-    return {"games": len(other.ports), "since": turning, "likeness": asdict(likeness)}
+    facts = {"games": len(other.ports), "since": turning, "likeness": asdict(likeness)}
+    return facts | (changes_since(other, own) if turning else {})
 
 
 def _both_sides(
@@ -264,27 +240,11 @@ def _both_sides(
     return [parts_of(observer, recording, side, games) for side in ports]
 
 
-def _drawn_clips(facts: Facts, subject: _Subject) -> Facts:
-    """What the page's player needs to show every example."""
-    wanted = defaultdict[int, dict[str, Rows]](dict)
-    for example in examples_in(facts):
-        wanted[example["game"]][clip_name(example)] = tuple(example["rows"])
-    entries, scout = list(subject.ports), subject.dossier.scout
-    jobs = {
-        entries[number - 1]: (subject.ports[entries[number - 1]], clips)
-        for number, clips in sorted(wanted.items())
-    }
-    drawn = subject.corpus.spread("Drawing", jobs, partial(draw_clips, scout), remember=())
-    return {
-        "clips": {name: clip for clips in drawn for name, clip in clips.items()},
-        "words": scout.book.words,
-        "rate": scout.spec.profile.frame_rate,
-    }
-
-
-def _write_queue(path: AnyPath, facts: Facts, subject: _Subject, force: bool) -> None:
+def _write_queue(
+    path: AnyPath, facts: Facts, corpus: Corpus, subject: Scouted, force: bool
+) -> None:
     """The plan, the other habits, and then every death."""
-    entries, clips = list(subject.ports), dict[str, Clip]()
+    entries, clips = subject.entries, dict[str, Clip]()
     headlines = (*facts["plan"]["leaks"], *facts["plan"]["reads"], *facts["habits"])
     shown = [(each, habit["sentence"]) for habit in headlines for each in habit["examples"]]
     shown += [(death, f"Death: {death['cause']}") for death in facts["deaths"]]
@@ -299,8 +259,6 @@ def _write_queue(path: AnyPath, facts: Facts, subject: _Subject, force: bool) ->
         problem = "Dolphin plays only .slp files that are not packed"
         if not clips:
             raise SparringError(f"{problem}, and none of these games is one")
-        subject.corpus.listener.warn(
-            f"{problem}, so the queue lacks {counted(len(packed), 'game')}"
-        )
+        corpus.listener.warn(f"{problem}, so the queue lacks {counted(len(packed), 'game')}")
     with writing_text(path, _OTHER_QUEUE, force=force) as file:
         file.write(playback_queue(clips.values()))

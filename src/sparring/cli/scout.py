@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from sparring import Likeness
 
 _COMPARED_WITH = {"otherwise": "otherwise", "anyone": "all characters", "opponents": "opponents"}
+_TRENDS = {"better": "Better", "worse": "Worse", "unclear": "Too close to call"}
 
 
 def scout(
@@ -37,7 +38,10 @@ def scout(
     ] = None,
     character: Character = None,
     since: Annotated[
-        str | None, Option(metavar="DATE", help="Leave out earlier games. It may be `today`.")
+        str | None,
+        Option(
+            metavar="DATE", help="Leave out earlier games. It may be `today`, or `2 weeks ago`."
+        ),
     ] = None,
     until: Annotated[str | None, Option(metavar="DATE", help="Leave out later games.")] = None,
     last: Annotated[int | None, Option(metavar="N", min=1, help="Only the latest N games.")] = None,
@@ -87,21 +91,38 @@ def scout(
     record = f", won {results['wins']} and lost {results['losses']}" if results else ""
     games = counted(facts["games"], "game")
     show(f"{facts['player']}: {counted(len(habits), 'habit')} in {games}{record}")
-    told = {habit["sentence"] for name in ("leaks", "reads") for habit in plan.get(name, ())}
-    groups = {
-        "Leaks to fix": plan.get("leaks"),
-        "Reads to punish": plan.get("reads"),
-        "Other habits" if told else "Habits": [h for h in habits if h["sentence"] not in told],
-    }
-    for title, group in groups.items():
-        if group:
-            show(f"{title}:")
-            show_table(map(_habit_row, group), "<><<")
+    for title, cards in (
+        ("Leaks to fix", plan.get("leaks")),
+        ("Reads to punish", plan.get("reads")),
+    ):
+        if cards:
+            show(f"{title}:", *(line for card in cards for line in _card_lines(card)))
+    if others := [habit for habit in habits if not habit.get("planned")]:
+        show("Other habits:" if plan.get("leaks") or plan.get("reads") else "Habits:")
+        show_table(map(_habit_row, others), "<><<")
+    if (changes := facts["against"]) and changes["since"]:
+        for trend, title in _TRENDS.items():
+            if changes[trend]:
+                show(f"{title} since {changes['since']}:")
+                show_table(map(_change_row, changes[trend]), "<><>")
     written = " and ".join(filter(None, (output, clips)))
     show(
         *[f"Wrote {written}"] * bool(written),
         *["Add -o report.html for the whole report."] * (not output),
     )
+
+
+def _card_lines(card: dict[str, Any]) -> tuple[str, str]:
+    is_own = card["typical"] is not None and card["kind"] != "never"
+    usual = f" ({_COMPARED_WITH.get(card['compared_with'], 'typical')} {card['typical'] or 0:.0%})"
+    return f"  {card['sentence']}{usual * is_own}", f"    {card['advice']}."
+
+
+def _change_row(change: dict[str, Any]) -> tuple[str, str, str, str]:
+    style = ".0%" if change["is_share"] else ".1f"
+    points = change["before"], change["after"]
+    before, after = (format(point["value"], style) if point else "none" for point in points)
+    return f"  {change['name']}", before, "to", after
 
 
 def _habit_row(habit: dict[str, Any]) -> tuple[str, str, str, str]:

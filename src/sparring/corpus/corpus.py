@@ -7,8 +7,9 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Sized
 from functools import partial
+from itertools import islice
 from typing import TYPE_CHECKING, Any, Self, TypeAlias, TypeVar
 
 from sparring.corpus.entry import Entrant, Entry, Identity, Refusal
@@ -32,6 +33,7 @@ __all__ = ["Corpus", "Entrant", "Entry", "Paths", "as_list"]
 Paths: TypeAlias = AnyPath | Iterable[AnyPath]
 Result = TypeVar("Result")
 Job = TypeVar("Job")
+Sum = TypeVar("Sum")
 _MANY_FILES = 500
 """From here on, processes are worth their start: threads wait for each other's Python."""
 _KEPT_ROWS = 2_000_000
@@ -161,6 +163,65 @@ class Corpus:
         they hold. They are reused only for the same file, job and function, which includes every
         value that the function is bound to. So it must depend on nothing else.
         """
+        return (result for _, result in self.spread_by_entry(task, jobs, function, remember))
+
+    def spread_by_entry(
+        self,
+        task: str,
+        jobs: Mapping[Entry, Job],
+        function: Callable[[Recording, Job], Result],
+        remember: Iterable[type] | None = None,
+    ) -> Iterator[tuple[Entry, Result]]:
+        """Like `spread`, with each result's entry."""
+        outcomes = zip(self._outcomes(task, jobs, function, remember), jobs, strict=True)
+        return ((entry, value) for value, entry in outcomes if not isinstance(value, FileError))
+
+    def add_up(
+        self,
+        task: str,
+        blocks: Sequence[Mapping[Entry, Job]],
+        function: Callable[[Recording, Job], Result],
+        fold: Callable[[list[Result]], Sum],
+        remember: Collection[type],
+        known: Mapping[Entry, Result] = {},
+    ) -> list[Sum]:
+        """`fold` of each block's results, which are as for `spread`. Some may be `known` already.
+
+        The index keeps each block's sum too, so an unchanged block costs little, however large.
+        """
+
+        def results(jobs: Mapping[Entry, Job]) -> Iterator[Any]:
+            unknown = {entry: job for entry, job in jobs.items() if entry not in known}
+            fresh = self._outcomes(task, unknown, function, remember)
+            return (known[entry] if entry in known else next(fresh) for entry in jobs)
+
+        def summed(found: list[Any]) -> Outcome:
+            read = [result for result in found if not isinstance(result, FileError)]
+            return Outcome(fold(read) if read else None, len(read) == len(found))
+
+        def item(number: int) -> list[Any]:
+            source = stream if number in memo.missing else results(blocks[number])
+            return list(islice(source, len(blocks[number])))
+
+        subjects = [
+            digest([(entry.subject, job) for entry, job in block.items()]).hex()
+            if all(entry.subject for entry in block)
+            else None
+            for block in blocks
+        ]
+        memo = Memo((function, fold), self._reading, subjects, remember)
+        stream = results({e: job for n in memo.missing for e, job in blocks[n].items()})
+        sums = [outcome.value for outcome in memo.map(Workers(1), summed, item)]
+        return [each for each in sums if each is not None]
+
+    def _outcomes(
+        self,
+        task: str,
+        jobs: Mapping[Entry, Job],
+        function: Callable[[Recording, Job], Result],
+        remember: Iterable[type] | None,
+    ) -> Iterator[Any]:
+        """Each job's result, or the error that it is skipped for."""
         from sparring.corpus.file_work import work_on
 
         work, entries = partial(work_on, self._reading, function), list(jobs)
@@ -178,8 +239,7 @@ class Corpus:
         for outcome in self._with_progress(task, outcomes, jobs):
             if isinstance(outcome.value, FileError):
                 self._fail(outcome.value)
-            else:
-                yield outcome.value
+            yield outcome.value
 
     def _memo(
         self, purpose: object, subjects: Sequence[str | None], classes: Iterable[type]

@@ -1,6 +1,8 @@
 """Which of a player's games a report is about."""
 
+import re
 import unicodedata
+from calendar import monthrange
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
@@ -9,13 +11,13 @@ from itertools import pairwise
 from sparring.corpus.corpus import Corpus, Entry
 from sparring.corpus.selection import Picks, player_of, spellings
 from sparring.profiles.report_spec import ReportSpec
-from sparring.support.dates import local_day, local_time
+from sparring.support.dates import LONGEST_BREAK, local_day, local_time
 from sparring.support.errors import SparringError
 from sparring.support.text import counted, fold, printable
 
-_DAYS_AGO = {"today": 0, "yesterday": 1}
-LONGEST_BREAK = timedelta(hours=2)
-"""Within one session."""
+_DAYS, _MONTHS = {"day": 1, "week": 7}, {"month": 1, "year": 12}
+_UNITS = "|".join(_DAYS | _MONTHS)
+_AGO = re.compile(f"last (?P<last>{_UNITS})|(?P<count>[0-9]+|a|one) (?P<unit>{_UNITS})s? ago")
 
 
 @dataclass(frozen=True)
@@ -95,19 +97,30 @@ class GameFilter:
 
 
 def day_of(text: str) -> str:
-    if fold(text) in _DAYS_AGO:
-        return (date.today() - timedelta(_DAYS_AGO[fold(text)])).isoformat()
+    """A week or a month is counted back from today, so "last month" is "a month ago"."""
     try:
-        return date.fromisoformat(text.strip()).isoformat()
-    except ValueError:
+        if not (ago := _ago(text)):
+            return date.fromisoformat(text.strip()).isoformat()
+        count = int(ago["count"]) if (ago["count"] or "").isdigit() else 1
+        today, unit = date.today(), ago["unit"] or ago["last"]
+        if unit in _DAYS:
+            return (today - timedelta(count * _DAYS[unit])).isoformat()
+        year, month = divmod(12 * today.year + today.month - 1 - count * _MONTHS[unit], 12)
+        return date(year, month + 1, min(today.day, monthrange(year, month + 1)[1])).isoformat()
+    except (ValueError, OverflowError):
         raise SparringError(
-            f"{text!r} is not a date such as 2024-06-30, today or yesterday"
+            f'{text!r} is not a date such as 2024-06-30, yesterday, "last month" or "2 weeks ago"'
         ) from None
+
+
+def _ago(text: str) -> re.Match[str] | None:
+    words = " ".join(fold(text).split())
+    return _AGO.fullmatch({"today": "0 days ago", "yesterday": "1 day ago"}.get(words, words))
 
 
 def is_day(text: str) -> bool:
     """Whether it is meant as one."""
-    return fold(text) in _DAYS_AGO or (text[:4].isdigit() and text[4:5] == "-")
+    return bool(_ago(text)) or fold(text).endswith(" ago") or bool(re.match("[0-9]{4}-", text))
 
 
 def _named(kind: str, text: str, names: Iterable[str], aliases: Mapping[str, str]) -> str:

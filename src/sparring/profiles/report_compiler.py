@@ -180,7 +180,7 @@ class _Names:
 
 def _technique(title: str, table: TechniqueTable, names: _Names) -> Technique:
     key = f"report.techniques.{title}"
-    indexes(key, (*table.mistakes, *table.forced), dict.fromkeys(table.options, 0))
+    indexes(key, (*table.mistakes, *table.forced, *table.advice), dict.fromkeys(table.options, 0))
     splits = (names.labelled(f"{key}.by", name) for name in table.by if name != _CAUSE)
     return Technique(
         title,
@@ -196,7 +196,10 @@ def _technique(title: str, table: TechniqueTable, names: _Names) -> Technique:
         mistakes=frozenset(table.mistakes),
         forced=frozenset(table.forced),
         splits=tuple(index for index in splits if index is not None),
-        by_cause=_CAUSE in table.by,
+        by_cause=_CAUSE in table.by or table.judged_by_cause,
+        is_judged_by_cause=table.judged_by_cause,
+        advice=table.advice,
+        where=names.feature(key, table.where),
         success=table.success,
         covers=frozenset(indexes(f"{key}.covers", table.covers, names.moves)),
     )

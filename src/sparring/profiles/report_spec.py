@@ -55,6 +55,12 @@ class Technique(NamedTuple):
     success: Success = "safety"
     covers: frozenset[int] = frozenset()
     """It says what follows these moves, so no cue says so again."""
+    advice: Mapping[str, str] = {}
+    """What to say to a player who makes each mistake."""
+    where: int | None = None
+    """It counts only if this feature is true as it comes up."""
+    is_judged_by_cause: bool = False
+    """It is an answer to a hit, and a good answer to one move is a bad one to another."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,7 @@ from sparring.ghost.moves.habits import USE, context_keys
 from sparring.ghost.moves.tally import sum_by_group
 from sparring.profiles.profile import Feature
 from sparring.profiles.report_spec import ReportSpec
-from sparring.report.option_facts import Facts
+from sparring.report.examples import Facts
 
 
 def ghost_habits(spec: ReportSpec, ghost: Ghost) -> list[Facts]:

@@ -5,16 +5,18 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from hashlib import sha256
 from math import ceil, floor, log10
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import NamedTuple
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from sparring.report.clips import BODY, clip_name, sketch
-from sparring.report.option_facts import Facts
+from sparring.report.examples import Facts
 from sparring.report.stage_maps import GRID
 from sparring.report.template_cache import TemplateCache
 from sparring.support.text import counted, in_words, printable
+
+ASSETS = Path(__file__).with_name("templates")
 
 
 class Point(NamedTuple):
@@ -23,22 +25,12 @@ class Point(NamedTuple):
     margin: float = 0
 
 
-def report_page(facts: Facts, replays: Facts) -> str:
-    """`replays` has the `clips` by name, the `words` that they count in, and the frame `rate`."""
-    script = (Path(__file__).with_name("templates") / "player.js").read_text(encoding="utf-8")
-    return (
-        _templates()
-        .get_template("report.html")
-        .render(
-            facts,
-            grid=GRID,
-            body=BODY,
-            replays=replays,
-            clips=replays.get("clips", {}),
-            script=script,
-            script_hash=b64encode(sha256(script.encode()).digest()).decode(),
-        )
-    )
+def report_page(facts: Facts, clips: Facts) -> str:
+    """`clips` has the drawn examples, by name."""
+    script = "".join((ASSETS / name).read_text("utf-8") for name in ("player.js", "sections.js"))
+    digest = b64encode(sha256(script.encode()).digest()).decode()
+    page = templates().get_template("report.html")
+    return page.render(facts, clips=clips, script=script, script_hash=digest)
 
 
 def line_chart(title: str, across: str, up: str, lines: Mapping[str, Sequence[Point]]) -> str:
@@ -47,7 +39,7 @@ def line_chart(title: str, across: str, up: str, lines: Mapping[str, Sequence[Po
     xs = _ticks(min(p.x for p in points), max(p.x for p in points))
     ys = _ticks(min(p.y - p.margin for p in points), max(p.y + p.margin for p in points))
     return (
-        _templates()
+        templates()
         .get_template("chart.svg")
         .render(title=title, across=across, up=up, lines=lines, xs=xs, ys=ys)
     )
@@ -65,16 +57,18 @@ def _percent(share: float) -> str:
 
 
 @cache
-def _templates() -> Environment:
-    templates = Environment(
-        loader=PackageLoader("sparring.report"),
+def templates(*packages: str) -> Environment:
+    """The templates of these packages, and then the report's."""
+    found = Environment(
+        loader=ChoiceLoader([PackageLoader(name) for name in (*packages, "sparring.report")]),
         bytecode_cache=TemplateCache(Path(__file__)),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters.update(
+    found.globals.update(grid=GRID, body=BODY)
+    found.filters.update(
         percent=_percent,
         number="{:,.0f}".format,
         counted=counted,
@@ -84,7 +78,7 @@ def _templates() -> Environment:
         printable=printable,
         width=lambda share: f"{100 * share:.1f}%",
         sentence=lambda text: text[:1].upper() + text[1:],
-        file_name=lambda path: PurePosixPath(path.replace("\\", "/")).name,
+        file_name=lambda path: path.replace("\\", "/").rpartition("/")[2],
     )
-    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    return templates
+    found.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    return found

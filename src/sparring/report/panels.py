@@ -1,21 +1,24 @@
 """The report's tables of options: a panel for each situation, and moves by distance."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
+from sparring.analysis.dossier import Dossier
 from sparring.analysis.options import OptionTable
 from sparring.analysis.situations import Key, at_range
+from sparring.analysis.tally import Tallied
 from sparring.profiles.report_spec import ReportSpec
-from sparring.report.option_facts import ENOUGH, Facts, OptionFacts
+from sparring.report.examples import Facts, examples
+from sparring.report.option_facts import ENOUGH, OptionFacts
+from sparring.support.compiled import Flags
 
 _OPTIONS, _SPLIT_OPTIONS, _SPLITS, _ROWS = 8, 4, 6, 8
 _FEWEST_IN_SPLIT = 8
 
 
-def panels(spec: ReportSpec, facts: OptionFacts, matchup_of: Callable[[int], str]) -> list[Facts]:
-    """`matchup_of` names the opponent's character in a game."""
+def panels(spec: ReportSpec, facts: OptionFacts, matchups: Mapping[str, Flags]) -> list[Facts]:
+    """`matchups` has the games against each character."""
     table, found = facts.table, []
     for number, situation in enumerate(table.known.all):
         row = table.row_of.get(Key(number))
@@ -32,7 +35,7 @@ def panels(spec: ReportSpec, facts: OptionFacts, matchup_of: Callable[[int], str
                 "count": int(table.chances[row]),
                 "enough": bool(table.chances[row] >= ENOUGH),
                 "options": [facts.option(row, column) for column in columns],
-                "splits": _splits(spec, table, row, columns[:_SPLIT_OPTIONS], matchup_of),
+                "splits": _splits(spec, table, row, columns[:_SPLIT_OPTIONS], matchups),
                 "typical": norm and norm[1],
             }
         names = {"title": situation.title, "situation": situation.words, "key": situation.is_key}
@@ -45,7 +48,7 @@ def _splits(
     table: OptionTable,
     row: int,
     columns: list[int],
-    matchup_of: Callable[[int], str],
+    matchups: Mapping[str, Flags],
 ) -> list[Facts]:
     """By the profile's bands and by cause; or, where it names neither, by matchup and damage."""
     number, book = table.keys[row].situation, table.known.book
@@ -71,13 +74,9 @@ def _splits(
         causes = [item for item in children.items() if item[0].startswith("by ")]
         groups.insert(0, sorted(causes, key=lambda item: -item[1].sum())[:_SPLITS])
     elif not (technique and technique.splits):
-        moments = table.chances_in(row)[0]
-        by_game = np.zeros((len(table.games), len(table.options)))
-        np.add.at(by_game, (table.game_of[moments], table.column_of[moments]), 1)
-        matchups = defaultdict[str, np.ndarray](lambda: np.zeros(len(table.options)))
-        for game, used in enumerate(by_game):
-            matchups[f"against {matchup_of(game)}"] += used
-        ranked = sorted(matchups.items(), key=lambda item: -item[1].sum())[:_SPLIT_OPTIONS]
+        by_game = table.by_game(row)
+        faced = [(f"against {name}", games @ by_game) for name, games in matchups.items()]
+        ranked = sorted(faced, key=lambda item: -item[1].sum())[:_SPLIT_OPTIONS]
         groups.insert(0, [item for item in ranked if item[1].sum() >= ENOUGH])
     found: list[Facts] = []
     for group in groups:
@@ -111,33 +110,36 @@ def moves_by_distance(table: OptionTable) -> Facts | None:
     }
 
 
-def most_used(facts: OptionFacts) -> list[Facts]:
-    table = facts.table
-    is_action = table.moments.settings >= 0
-    uses = np.bincount(table.column_of[is_action], minlength=len(table.options))
+def _commonest(parts: Iterable[Tallied], most: int) -> list[tuple[int, int]]:
+    codes, counts = (
+        np.concatenate(each, dtype=np.int64, casting="unsafe") for each in zip(*parts, strict=True)
+    )
+    codes, places = np.unique(codes, return_inverse=True)
+    counts = np.bincount(places, counts).astype(int)
+    best = np.argsort(-counts, kind="stable")[:most]
+    return list(zip(codes[best].tolist(), counts[best].tolist(), strict=True))
+
+
+def most_used(dossier: Dossier) -> list[Facts]:
+    its, words = dossier.table.moments, dossier.scout.book.words
+    actions = np.where(its.settings >= 0, its.options, -1)
     return [
         {
-            "name": table.options[column],
-            "count": int(uses[column]),
-            "examples": facts.examples(np.flatnonzero(is_action & (table.column_of == column)), 1),
+            "name": words[word],
+            "count": count,
+            "examples": examples(dossier, np.flatnonzero(actions == word), 1),
         }
-        for column in np.argsort(-uses, kind="stable")[:24].tolist()
-        if uses[column]
+        for word, count in _commonest((part.actions for part in dossier.ledger.parts), 24)
     ]
 
 
-def strings(table: OptionTable) -> list[Facts]:
+def strings(dossier: Dossier) -> list[Facts]:
     """Runs of three actions with no pause or hit between them, that end in an attack."""
-    leads_on, columns, width = table.moments.leads_on, table.column_of, len(table.options)
-    firsts = np.flatnonzero(leads_on[:-1] & leads_on[1:])
-    codes = (columns[firsts] * width + columns[firsts + 1]) * width + columns[firsts + 2]
-    codes, counts = np.unique(codes, return_counts=True)
+    words, attacks = dossier.scout.book.words, dossier.scout.situations.attacks
     ranked = [
-        ([table.options[code // width**place % width] for place in (2, 1, 0)], count)
-        for code, count in Counter(
-            dict(zip(codes.tolist(), counts.tolist(), strict=True))
-        ).most_common(200)
+        ([words[code // len(words) ** place % len(words)] for place in (2, 1, 0)], count)
+        for code, count in _commonest((part.strings for part in dossier.ledger.parts), 200)
         if count > 1
     ]
-    attacking = [(moves, count) for moves, count in ranked if moves[-1] in table.known.attacks]
+    attacking = [(moves, count) for moves, count in ranked if moves[-1] in attacks]
     return [{"moves": moves, "count": count} for moves, count in (attacking or ranked)[:_ROWS]]

@@ -1,151 +1,226 @@
 """The game plan: the leaks to fix and the reads to punish, by the damage and lives at stake."""
 
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from sparring.analysis.habits import Habit, askable, expectation
-from sparring.analysis.options import OptionTable, worth_of
-from sparring.analysis.situations import Situation
-from sparring.support.compiled import Floats, Ints
+from sparring.analysis.options import OptionTable
+from sparring.analysis.significance import Finding, find_habits, still_held
+from sparring.analysis.situations import LOSING_A_LIFE
+from sparring.report import alternatives as weigh
+from sparring.report.alternatives import Alternative
+from sparring.support.compiled import Flags, Ints
 
 ITEMS = 3
-_FEWEST_USES, _FEWEST_LOSSES = 6, 5
-_SURE, _LIKELY = 1.64, 1.0
-"""Standard errors by which an option must cost more than the others: any option, and a habit."""
-_LEAST_LEAK, _LEAST_READ = 0.1, 0.25
-_USUAL = 0.9
-"""A mistake is a leak from this share of the typical rate."""
-_LEAST_STAKE = 0.03
-"""Of a life, each game."""
-_CAUTION = 10
-"""A mean over few moments is pulled toward the usual by this many."""
+Kind = Literal["costly", "mistake", "always", "never", "death", "read"]
+_LEAST_ODDS_RATIO, _FALSE_READS = 1.4, 0.25
+_SURE_OF_LEAK, _SURE_OF_READ, _FEWEST_READ = 0.4, 0.25, 12
+_SURE = 2
+"""Standard errors by which a leak must cost more than its alternative."""
+_LEAST_LEAK, _LEAST_READ, _LEAST_EXPOSURE = 0.15, 0.27, 0.2
+_ALWAYS, _SELDOM, _STAPLE = 0.9, 0.15, 0.15
+"""A rate that is always; the part of the typical that is never; a rate too common to go without."""
+_NEVER_BY_CHANCE = 0.03
+_NOMINAL = 0.1
+"""Where no cost is shown, a use is ranked as costing this much of the usual punish."""
+_ASIDE = 0.3
+"""The weight of a spot that is no key situation, and so is harder to notice and to practise."""
+_LEAST_ASIDE = 0.15
+"""Of the usual punish, which a leak in such a spot must cost each game."""
+_MOST_SHARED = 0.3
 
 
 class Item(NamedTuple):
     habit: Habit
+    kind: Kind
     stake: float
-    """Damage a game, with a life counted as `life_value`."""
+    """Damage a game, by which items are ranked."""
+    instead: Alternative | None = None
+    cost: float | None = None
+    """Damage a game against `instead`, if that is beyond chance."""
 
 
-def life_value(table: OptionTable) -> float:
-    """A life that is lost early or late had, on average, half of its damage still to take."""
-    percents = np.concatenate([game.own.deaths.percents for game in table.games])
-    if table.games[0].own.lives_left is None or not len(percents):
-        return 0
-    taken = sum(float(game.opponent.openings.damages.sum()) for game in table.games)
-    return taken / len(percents) / 2
+class Plan(NamedTuple):
+    leaks: list[Item]
+    reads: list[Item]
+    others: list[Habit]
+    """The habits that are about other moments than any of these."""
 
 
 class Planner:
-    def __init__(self, table: OptionTable, habits: Sequence[Habit]) -> None:
-        self._table, self._habits = table, habits
-        expected, worth = expectation(table)
-        self._life, self._usual = life_value(table), expected * (worth > 0)
-        values = table.moments.damages[:, :2] + self._life * table.moments.lives
-        self._losses: Floats = values[:, 1]
-        self._costs: Floats = values[:, 1] - values[:, 0]
-        self._is_punished = table.moments.punishers >= 0
+    """`life` is a life's worth in damage, and `faced` has the characters to give answers for."""
 
-    def plan(self) -> tuple[list[Item], list[Item]]:
-        """Each item is about another situation."""
-        taken: set[tuple[int, int]] = set()
-        least = _LEAST_STAKE * self._life
-        leaks = self._best((leak for leak in self._leaks() if leak.stake >= least), taken)
-        return leaks, self._best(map(self._read, self._habits), taken)
+    def __init__(
+        self, table: OptionTable, habits: Sequence[Habit], life: float, faced: Collection[str] = ()
+    ) -> None:
+        self._table, self._habits, self._life, self._faced = table, habits, life, faced
+        self._routines = {habit[:2]: habit for habit in habits}
+        losses = table.moments.damages[:, 1] + life * table.moments.lives[:, 1]
+        is_punished = table.moments.punishers >= 0
+        self._punish = max(float(losses[is_punished].mean()), 1) if is_punished.any() else 1
+        self._told: list[Ints] = []
 
-    def _best(self, items: Iterable[Item], taken: set[tuple[int, int]]) -> list[Item]:
-        best, options = list[Item](), set[int]()
+    def plan(self) -> Plan:
+        """No two of its parts are about the same moments."""
+        table = self._table
+        if not table.keys:
+            return Plan([], [], [])
+        rows = range(len(table.keys))
+        is_teachable = np.array([table.known.is_teachable(key) for key in table.keys])
+        asked = askable(table) & is_teachable[:, np.newaxis]
+        is_main = np.array([self._is_main(row) for row in rows])[:, np.newaxis]
+        is_key = np.array([table.situation(row).is_key for row in rows])[:, np.newaxis]
+        # The few main situations are tested apart, so that the many others do not drown them.
+        overused = [
+            found
+            for found in (*self._overused(asked & is_main), *self._overused(asked & ~is_main))
+            if _is_precise(found, _SURE_OF_LEAK)
+        ]
+        nevers = (item for row in rows if self._has_staples(row) for item in self._nevers(row))
+        leaks = self._best([*filter(None, map(self._leak, overused)), *nevers])
+        # A read holds by its own rate, so it matters less that it be surely above the typical.
+        likely = [
+            *self._overused(asked & is_key & is_main, false_discoveries=1),
+            *self._overused(asked & is_key & ~is_main, false_discoveries=_FALSE_READS),
+        ]
+        reads = self._best(filter(None, map(self._read, (*overused, *likely))))
+        return Plan(leaks, reads, [habit for habit in self._habits if self._is_news(habit)])
+
+    def _is_main(self, row: int) -> bool:
+        situation = self._table.situation(row)
+        is_whole = self._table.keys[row].condition < 0
+        return is_whole and (situation.is_key or situation.kind == "technique")
+
+    def _has_staples(self, row: int) -> bool:
+        """Whether every player of the character has the same options, whoever they face."""
+        norm, situation = self._table.norms[row], self._table.situation(row)
+        is_general = situation.is_defence and not situation.is_judged_by_cause
+        return bool(norm and norm[1] == "character" and is_general and self._is_main(row))
+
+    def _overused(self, asked: Flags, **rule: float) -> list[Finding]:
+        """Options taken more than is typical, beyond chance, and in the latest games too."""
+        table, (rates, worth) = self._table, expectation(self._table)
+        found = find_habits(
+            table.counts(rates), worth, asked, least_odds_ratio=_LEAST_ODDS_RATIO, **rule
+        )
+        return still_held(found, table.recent_counts(rates))
+
+    def _leak(self, found: Finding) -> Item | None:
+        table, (row, column) = self._table, found[:2]
+        habit = self._routines.get((row, column), Habit(row, column))
+        situation, rate = table.situation(row), found.uses / found.chances
+        extra = _excess(found) * found.chances / table.game_count
+        if situation.title == LOSING_A_LIFE:
+            return Item(habit, "death", extra * self._life, None, extra * self._life)
+        is_mistake = table.options[column] in situation.mistakes
+        is_always = rate >= _ALWAYS and self._has_staples(row)
+        kind: Kind = "mistake" if is_mistake else "always" if is_always else "costly"
+        least = 0 if kind == "costly" else _NOMINAL * self._punish
+        choices = weigh.alternatives(table, row, column)
+        is_judged = is_mistake or (rate >= _LEAST_LEAK and self._loses(row, column))
+        if is_judged and (best := next(filter(_is_proven, choices), None)):
+            each = max(best.gap.at_least(1), least) * (1 if is_mistake else self._focus(row))
+            item = Item(habit, kind, extra * each, best, extra * best.gap.size)
+            return (
+                item
+                if least or situation.is_key or item.stake >= _LEAST_ASIDE * self._punish
+                else None
+            )
+        if least and choices and choices[0].gap.at_least(-1) > 0:
+            return Item(habit, kind, extra * least, choices[0])
+        return None
+
+    def _loses(self, row: int, column: int) -> bool:
+        """An attack is often chosen because it will land, so anything else looks poor beside it.
+
+        An option is blamed only if it fails by its situation's own measure too.
+        """
+        own, whole = self._table.sums(row, column), self._table.sums(row)
+        situation = self._table.situation(row)
+        if not situation.is_defence:
+            won = [(s.kills if situation.success == "kills" else s.lands) for s in (own, whole)]
+            return bool(won[0] / own.uses < won[1] / whole.uses)
+        lost, gained = own.taken + self._life * own.deaths, own.dealt + self._life * own.kills
+        is_exposed = own.punished + own.deaths >= _LEAST_LEAK * own.uses
+        return bool(not situation.is_execution and is_exposed and lost > gained)
+
+    def _nevers(self, row: int) -> Iterator[Item]:
+        """The character's staples that the player goes without."""
+        table, situation = self._table, self._table.situation(row)
+        apart, chances = situation.forced | situation.mistakes, float(table.chances[row])
+        used = table.used[row] * np.array([name not in apart for name in table.options])
+        for name, rate in weigh.typical_rates(table, row).items():
+            own = weigh.own_record(table, row, name)
+            uses = own.uses if own else 0
+            if name in apart or rate < _STAPLE or uses > _SELDOM * rate * chances or not used.any():
+                continue
+            missing = weigh.alternative(table, row, int(used.argmax()), name)
+            # Players differ, so it must be unlikely even at half of the typical rate.
+            is_sure = (1 - rate / 2) ** (chances - 2 * uses) < _NEVER_BY_CHANCE
+            if is_sure and missing.gap.at_least(-0.5) > 0:
+                extra = (rate * chances - uses) / table.game_count
+                stake = extra * max(missing.gap.at_least(1), _NOMINAL * self._punish)
+                cost = extra * missing.gap.size if _is_proven(missing) else None
+                yield Item(Habit(row, int(used.argmax())), "never", stake, missing, cost)
+
+    def _focus(self, row: int) -> float:
+        return 1 if self._table.situation(row).is_key else _ASIDE
+
+    def _read(self, found: Finding) -> Item | None:
+        """What an opponent gains by expecting it: a punish for each use beyond the usual."""
+        table, (row, column) = self._table, found[:2]
+        situation, own = table.situation(row), table.sums(row, column)
+        exposure = weigh.exposure(table, row, column)
+        if (
+            situation.is_execution
+            or not situation.is_defence
+            or found.uses < max(_LEAST_READ * found.chances, _FEWEST_READ)
+            or not _is_precise(found, _SURE_OF_READ)
+            or exposure < _LEAST_EXPOSURE
+            or own.lands > exposure * own.uses * (2 if situation.is_key else 1)
+            or not weigh.answers(table, row, column, self._faced)
+        ):
+            return None
+        extra = (found.low - found.typical) * found.chances / table.game_count
+        habit = self._routines.get((row, column), Habit(row, column))
+        return Item(habit, "read", extra * exposure * self._punish * self._focus(row) ** 2)
+
+    def _best(self, items: Iterable[Item]) -> list[Item]:
+        """Each is about another situation and another option."""
+        best, keys = list[Item](), self._table.keys
         for item in sorted(items, key=lambda item: -item.stake):
-            situation = self._table.keys[item.habit.row][:2]
-            is_new = situation not in taken and item.habit.column not in options
-            if item.stake > 0 and is_new and len(best) < ITEMS:
-                taken.add(situation)
-                options.add(item.habit.column)
+            row, column = item.habit[:2]
+            is_told = any(
+                keys[other.habit.row][:2] == keys[row][:2] or other.habit.column == column
+                for other in best
+            )
+            if len(best) < ITEMS and item.stake > 0 and not is_told and self._is_news(item.habit):
                 best.append(item)
         return best
 
-    def _leaks(self) -> Iterable[Item]:
-        """Of the habits, the mistakes, and the options of key situations."""
-        table, habits = self._table, {habit[:2]: habit for habit in self._habits}
-        is_common = table.used >= np.maximum(
-            _FEWEST_USES, _LEAST_LEAK * table.chances[:, np.newaxis]
+    def _is_news(self, habit: Habit) -> bool:
+        """If it is, its moments count as told from now on. One instant may be several moments."""
+        table, moments = self._table, self._table.uses(*habit[:2])[0]
+        instants = np.unique(table.game_of[moments] << 32 | table.moments.rows[moments])
+        is_news = len(instants) > 0 and not any(
+            np.isin(instants, told).sum() > _MOST_SHARED * min(len(told), len(instants))
+            for told in self._told
         )
-        for row, column in np.argwhere(is_common & askable(table)).tolist():
-            situation, habit = table.situation(row), habits.get((row, column))
-            is_mistake = table.options[column] in situation.mistakes
-            is_listed = table.keys[row].condition < 0 and (situation.is_key or is_mistake)
-            if is_listed or (habit and not _is_execution(situation)):
-                stake = self._leak(row, column, is_mistake, habit is not None)
-                yield Item(habit or Habit(row, column), stake / len(table.games))
-
-    def _leak(self, row: int, column: int, is_mistake: bool, is_habit: bool) -> float:
-        """What the option costs beyond the player's others there, or 0 if that is in doubt.
-
-        They must also take it more than other players do, or make a mistake about as often.
-        """
-        table, (moments, others) = self._table, self._table.uses(row, column)
-        damage, lives = table.toll(moments, 1)
-        lost, losses = damage + self._life * lives, self._losses[moments]
-        if (losses > 0).sum() < _FEWEST_LOSSES:
-            return 0
-        gap, error = self._gap(moments, others)
-        # Moments that share a punish count it once.
-        stake = min(gap * len(moments) * lost / losses.sum(), lost)
-        stake *= len(moments) / (len(moments) + _CAUTION)
-        excess = self._excess(row, column)
-        if is_mistake:
-            rate = len(moments) / table.chances[row]
-            is_usual = rate >= _USUAL * self._usual[row, column]
-            return float(max(stake, excess / rate * lost / 2)) if is_usual else 0
-        is_costly = self._costs[moments].mean() > 0 and gap >= error * (
-            _LIKELY if is_habit else _SURE
-        )
-        return float(stake) if is_costly and excess > 0 else 0
-
-    def _excess(self, row: int, column: int) -> float:
-        """By how much the option's rate is above what is expected, less one standard error."""
-        rate, chances = (
-            self._table.used[row, column] / self._table.chances[row],
-            self._table.chances[row],
-        )
-        return float(rate - self._usual[row, column] - np.sqrt(rate * (1 - rate) / chances))
-
-    def _gap(self, moments: Ints, others: Ints) -> tuple[float, float]:
-        """How much more the first moments cost in like spots, and its standard error."""
-        spots, weights = self._table.moments.spots, self._table.alike(moments, others)
-        if (worth := worth_of(weights)) < _FEWEST_USES or 2 * weights.sum() < len(moments):
-            return 0, np.inf
-        ours = self._costs[moments[np.isin(spots[moments], spots[others])]]
-        theirs = self._costs[others]
-        pooled = np.concatenate([ours, theirs[weights > 0]]).var()
-        error = np.sqrt(max(ours.var(), pooled) / len(ours) + pooled / worth)
-        return float(ours.mean() - np.average(theirs, weights=weights)), float(error)
-
-    def _read(self, habit: Habit) -> Item:
-        """What an opponent gains by expecting it: a punish for each use beyond the usual.
-
-        In a key situation they are placed to punish. Elsewhere they seldom are.
-        """
-        table, situation = self._table, self._table.situation(habit.row)
-        moments, chances = table.uses(*habit[:2])[0], table.chances_in(habit.row)[0]
-        if _is_execution(situation) or len(moments) < _LEAST_READ * len(chances):
-            return Item(habit, 0)
-        usual = self._losses[self._is_punished].mean() if self._is_punished.any() else 1
-        punished = chances[self._is_punished[chances]]
-        damage, lives = table.toll(punished, 1)
-        punish = (damage + self._life * lives + _CAUTION * usual) / (len(punished) + _CAUTION)
-        exposure = (self._is_punished[moments].sum() + 0.5) / (len(moments) + _CAUTION)
-        exposure = (
-            max(exposure, 0.5 if situation.is_defence else 0.25)
-            if situation.is_key
-            else exposure / 2
-        )
-        uses = len(chances) * self._excess(*habit[:2])
-        return Item(habit, float(uses * exposure * punish) / len(table.games))
+        self._told += [instants] * is_news
+        return is_news
 
 
-def _is_execution(situation: Situation) -> bool:
-    """Such as the height of a jump, which gives an opponent nothing to cover."""
-    return situation.kind == "technique" and not situation.is_key
+def _excess(found: Finding) -> float:
+    return found.uses / found.chances - found.typical
+
+
+def _is_precise(found: Finding, part: float) -> bool:
+    """What only just passes a test fades later, so a part must hold at its interval's low end."""
+    return found.low - found.typical >= part * _excess(found)
+
+
+def _is_proven(choice: Alternative) -> bool:
+    """It is surely better, and the player's own games do not speak against it."""
+    return choice.gap.at_least(_SURE) > 0 and choice.own.size >= 0

@@ -7,7 +7,7 @@ import numpy as np
 
 from sparring.analysis.notes import GameNotes
 from sparring.profiles.report_spec import ReportSpec
-from sparring.report.option_facts import Facts
+from sparring.report.examples import Facts
 from sparring.support.compiled import Floats
 
 GRID = 30, 16

@@ -9,10 +9,19 @@ from sparring.game.decisions import Decisions
 from sparring.game.program import MISSING
 from sparring.game.recording import Fighter, Recording
 from sparring.profiles.profile import Profile
-from sparring.situations.features import FeatureTables, feature_tables, situations_at
+from sparring.situations.features import (
+    FeatureTables,
+    feature_columns,
+    feature_tables,
+    situations_at,
+)
 from sparring.situations.registers import delayed, fighter_view, state_view
-from sparring.situations.scanner import find_decisions, move_tables, moves_by_row
+from sparring.situations.scanner import MoveTables, find_decisions, move_tables, moves_by_row
 from sparring.support.compiled import Ints
+
+
+def _by_feature(features: FeatureTables, moves: MoveTables, view: Ints, rows: Ints) -> Ints:
+    return feature_columns(features, moves, view, rows).T
 
 
 class Observer:
@@ -51,10 +60,10 @@ class Observer:
         return moves_by_row(self._moves, states, characters)
 
     def situations(self, recording: Recording, port: int) -> Ints:
-        """The situation on every row."""
+        """The situation on every row. Each feature's values lie together in memory."""
         view_of = partial(fighter_view, self.profile, recording, port)
         rows = np.arange(len(recording), dtype=np.int32)
-        return self._situations(self._features, recording, port, view_of, rows)
+        return self._situations(self._features, recording, port, view_of, rows, _by_feature)
 
     def policy_situations(self, recording: Recording, port: int, classes: Ints) -> Ints:
         """What a policy sees on every row. `classes` has each head's, as the pad was held."""
@@ -81,10 +90,11 @@ class Observer:
         port: int,
         view_of: Callable[[Fighter | None], Ints],
         rows: Ints,
+        find: Callable[..., Ints] = situations_at,
     ) -> Ints:
         """Each enemy has a history of their own, and each row takes the nearest one's."""
         found = [
-            situations_at(features, self._moves, view_of(enemy), rows)
+            find(features, self._moves, view_of(enemy), rows)
             for enemy in recording.enemies_of(port) or [None]  # type: ignore[list-item]
         ]
         if len(found) == 1:

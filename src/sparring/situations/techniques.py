@@ -1,105 +1,141 @@
 """Finds techniques: sequences of moves, with limits on their timing."""
 
-from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 
+from sparring.profiles.profile import MAX_MOVES
 from sparring.profiles.report_spec import Step, Technique
-from sparring.support.compiled import Ints
+from sparring.support.compiled import Ints, compiled
+
+# The columns of a table of steps. After them, each move has one that is 1 if it fits.
+_LONGEST, _IS_OPTIONAL, _IS_GAP, _REPEATS, _AT_START, _AT_END, _MOVES = range(7)
 
 
-class Instance(NamedTuple):
-    row: int
+class Instances(NamedTuple):
+    rows: Ints
     """On which the technique came up."""
-    option: str
-    run: int
-    """The last of the option's sequence."""
+    options: Ints
+    """Indexes into the technique's."""
+    firsts: Ints
+    lasts: Ints
+    """The first and the last run of the option's sequence."""
 
 
 class Runs:
     """One fighter's match, cut wherever a move begins."""
 
-    def __init__(self, starts: Sequence[int], moves: Sequence[int], situations: Ints) -> None:
-        self.edges, self.moves = [*starts, len(situations)], list(moves)
-        self._situations = situations
+    def __init__(
+        self, starts: Sequence[int] | Ints, moves: Sequence[int] | Ints, situations: Ints
+    ) -> None:
+        self.edges = np.append(starts, len(situations)).astype(np.int64)
+        self.moves = np.asarray(moves, np.int64)
+        self._features = np.ascontiguousarray(situations.T)
 
-    def joined(self, sequences: Sequence[tuple[int, Sequence[Step]]]) -> "Runs":
+    def joined(self, sequences: Sequence[tuple[int, tuple[Step, ...]]]) -> "Runs":
         """With one run in place of each sequence. Where several fit, the first listed wins."""
-        by_first_move = defaultdict(list)
-        for whole, steps in sequences:
-            for move in _first_moves(steps):
-                by_first_move[move].append((whole, steps))
-        starts, moves, run, last_row = [], [], 0, self.edges[-1]
-        while run < len(self.moves):
-            move, after = self.moves[run], run + 1
-            for whole, steps in by_first_move.get(move, ()):
-                if (end := self._match(steps, run, 0, last_row)) is not None and end > run:
-                    move, after = whole, end
-                    break
-            starts.append(self.edges[run])
-            moves.append(move)
-            run = after
-        return Runs(starts, moves, self._situations)
+        runs = np.arange(len(self.moves))
+        patterns = tuple(steps for _, steps in sequences)
+        which, ends = self._fits(patterns, runs, 0 * runs, 0 * runs + self.edges[-1])
+        moves, is_kept, free = self.moves.copy(), np.ones(len(runs), bool), 0
+        found = np.flatnonzero(ends > runs)
+        for run, end, at in np.column_stack([found, ends[found], which[found]]).tolist():
+            if run >= free:
+                moves[run], is_kept[run + 1 : end], free = sequences[at][0], False, end
+        return Runs(self.edges[:-1][is_kept], moves[is_kept], self._features.T)
 
-    def find(self, technique: Technique) -> Iterator[Instance]:
+    def find(self, technique: Technique) -> Instances:
         if technique.when is None:
-            firsts = frozenset().union(*(_first_moves(steps) for _, steps in technique.options))
-            rows = [
-                row for row, move in zip(self.edges, self.moves, strict=False) if move in firsts
-            ]
+            runs, rows = np.arange(len(self.moves)), self.edges[:-1]
         else:
-            holds = self._situations[:, technique.when] > 0
-            rows = (np.flatnonzero(holds[1:] & ~holds[:-1]) + 1).tolist()
-        stops = np.array([self.edges[-1]])
+            holds = self._features[technique.when] > 0
+            rows = (holds[1:] > holds[:-1]).nonzero()[0] + 1
+            runs = self.edges.searchsorted(rows, "right") - 1
+        stops = self.edges[-1:]
         if technique.during is not None:
-            stops = np.append(np.flatnonzero(self._situations[:, technique.during] <= 0), stops)
-        for row, latest in zip(rows, stops[np.searchsorted(stops, rows)].tolist(), strict=True):
-            run = bisect_right(self.edges, row) - 1
-            for name, steps in technique.options:
-                if (end := self._match(steps, run, row, latest)) is not None:
-                    yield Instance(row, name, max(end - 1, run))
-                    break
+            stops = np.append((self._features[technique.during] <= 0).nonzero()[0], stops)
+        patterns = tuple(steps for _, steps in technique.options)
+        which, ends = self._fits(patterns, runs, rows, stops[stops.searchsorted(rows)])
+        kept = ends > runs if technique.when is None else which >= 0
+        if technique.where is not None:
+            kept &= self._features[technique.where, rows] > 0
+        return Instances(rows[kept], which[kept], runs[kept], np.maximum(ends - 1, runs)[kept])
 
-    def _match(self, steps: Sequence[Step], run: int, earliest: int, latest: int) -> int | None:
-        """The run after the last one matched.
+    def _fits(
+        self, patterns: tuple[tuple[Step, ...], ...], runs: Ints, earliest: Ints, latest: Ints
+    ) -> Ints:
+        """From each run, the first pattern that fits and the run after its last; or else -1s.
 
         Nothing before the row `earliest` counts, and no gap reaches beyond the row `latest`.
         """
-        if not steps:
-            return run
-        step, rest = steps[0], steps[1:]
-        if step.is_gap:
-            # A move that was already under way is no answer to what has just come up.
-            limit = min(max(self.edges[run], earliest) + step.longest, latest)
-            for later in range(run + (self.edges[run] < earliest), len(self.moves)):
-                if self.edges[later] > limit:
-                    break
-                if (end := self._match(rest, later, earliest, latest)) is not None:
-                    return end
-            return None
-        after = run + self._fits(step, run, earliest)
-        while step.repeats and after > run and self._fits(step, after, earliest):
-            after += 1
-        end = self._match(rest, after, earliest, latest) if after > run else None
-        if end is None and step.is_optional:
-            return self._match(rest, run, earliest, latest)
-        return end
-
-    def _fits(self, step: Step, run: int, earliest: int) -> bool:
-        if run == len(self.moves) or self.moves[run] not in step.moves:
-            return False
-        start, last = max(self.edges[run], earliest), self.edges[run + 1] - 1
-        return bool(
-            last - start < step.longest
-            and (step.at_start is None or self._situations[start, step.at_start] > 0)
-            and (step.at_end is None or self._situations[last, step.at_end] > 0)
-        )
+        steps, bounds = _table(patterns)
+        found, trail = np.full((2, len(runs)), -1), np.empty((len(steps) + 1, 2), np.int64)
+        asked = np.array([runs, earliest, latest], np.int64)
+        _match(steps, bounds, self.edges, self.moves, self._features, asked, trail, found)
+        return found
 
 
-def _first_moves(steps: Sequence[Step]) -> frozenset[int]:
-    """Those that the sequence can begin with."""
-    later = _first_moves(steps[1:]) if steps[0].is_optional and steps[1:] else frozenset()
-    return steps[0].moves | later
+@lru_cache(maxsize=256)
+def _table(patterns: tuple[tuple[Step, ...], ...]) -> tuple[Ints, Ints]:
+    """A row for each step, and where each pattern's rows begin."""
+    steps = [step for pattern in patterns for step in pattern]
+    table = np.zeros((len(steps), _MOVES + MAX_MOVES + 1), np.int32)
+    for row, step in zip(table, steps, strict=True):
+        conditions = (-1 if at is None else at for at in (step.at_start, step.at_end))
+        row[:_MOVES] = step.longest, step.is_optional, step.is_gap, step.repeats, *conditions
+        row[[_MOVES + move for move in step.moves]] = 1
+    return table, np.array([0, *accumulate(map(len, patterns))], np.int64)
+
+
+@compiled
+def _match(
+    steps: Ints,
+    bounds: Ints,
+    edges: Ints,
+    moves: Ints,
+    features: Ints,
+    asked: Ints,
+    trail: Ints,
+    found: Ints,
+) -> None:
+    """It backtracks. `trail` has the run at which each step begins, and the ways tried from it."""
+    for at in range(asked.shape[1]):
+        earliest, latest = asked[1, at], asked[2, at]
+        for pattern in range(len(bounds) - 1):
+            step = bounds[pattern]
+            trail[step, 0], trail[step, 1] = asked[0, at], 0
+            while bounds[pattern] <= step < bounds[pattern + 1]:
+                run, tried, after = trail[step, 0], trail[step, 1], -1
+                if steps[step, _IS_GAP]:
+                    # A move that was already under way is no answer to what has just come up.
+                    later = run + (edges[run] < earliest) + tried
+                    limit = min(max(edges[run], earliest) + steps[step, _LONGEST], latest)
+                    after = later if later < len(moves) and edges[later] <= limit else -1
+                else:
+                    end = run
+                    while end < len(moves) and steps[step, _MOVES + moves[end]]:
+                        start, last = max(edges[end], earliest), edges[end + 1] - 1
+                        opening, closing = steps[step, _AT_START], steps[step, _AT_END]
+                        if (
+                            last - start >= steps[step, _LONGEST]
+                            or (opening >= 0 and features[opening, start] <= 0)
+                            or (closing >= 0 and features[closing, last] <= 0)
+                        ):
+                            break
+                        end += 1
+                        if not steps[step, _REPEATS]:
+                            break
+                    if tried < (end > run) + steps[step, _IS_OPTIONAL]:
+                        after = run if tried else end
+                if after < 0:
+                    step -= 1
+                else:
+                    trail[step, 1] += 1
+                    step += 1
+                    trail[step, 0], trail[step, 1] = after, 0
+            if step == bounds[pattern + 1]:
+                found[0, at], found[1, at] = pattern, trail[step, 0]
+                break

@@ -1,6 +1,9 @@
 """When a game was played, by the user's own clock."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
+
+LONGEST_BREAK = timedelta(hours=2)
+"""Within one session."""
 
 
 def local_time(stamp: str | None) -> datetime | None:

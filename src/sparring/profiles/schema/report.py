@@ -10,6 +10,7 @@ from sparring.profiles.report_spec import CueName, Success
 from sparring.profiles.schema.common import Features, Ranges, Table, listed
 
 Words = Annotated[str, Field(min_length=1, max_length=80, pattern=r"^[^\x00-\x1f\x7f]+$")]
+Advice = Annotated[str, Field(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f\x7f]+$")]
 Line = Annotated[str, Field(max_length=1000)]
 Lines = Annotated[list[Line], BeforeValidator(listed), Field(max_length=32)]
 Aspect = Literal["moves", "strings", "pace", "spacing", "guarding", "combos"]
@@ -36,13 +37,16 @@ class TechniqueTable(Table):
     key: bool = False
     words: Words | None = None
     when: Identifier | None = None
+    where: Identifier | None = None
     during: Identifier | None = None
     options: dict[Words, Line | list[Line]] = Field(min_length=1, max_length=32)
     mistakes: list[Words] = []
+    advice: dict[Words, Advice] = {}
     forced: list[Words] = []
     by: list[Identifier] = Field(default=[], max_length=4)
     success: Success = "safety"
     covers: list[Name] = []
+    judged_by_cause: bool = False
 
 
 class ReportTable(Table):
