@@ -185,7 +185,7 @@ class Planner:
             return None
         extra = (found.low - found.typical) * found.chances / table.game_count
         habit = self._routines.get((row, column), Habit(row, column))
-        return Item(habit, "read", extra * exposure * self._punish * self._focus(row) ** 2)
+        return Item(habit, "read", extra * exposure * self._punish * self._focus(row) ** 3)
 
     def _best(self, items: Iterable[Item]) -> list[Item]:
         """Each is about another situation and another option."""

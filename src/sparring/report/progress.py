@@ -19,6 +19,8 @@ from sparring.support.dates import LONGEST_BREAK
 
 Period = Literal["session", "week"]
 _MOST_PERIODS, _FEWEST_WEEKS, _PARTS, _FEWEST_GAMES = 26, 4, 6, 3
+_SURE = 2.58
+"""Standard errors for a verdict. At 95%, one of a page's dozen would often be chance."""
 
 
 class Estimate(NamedTuple):
@@ -65,7 +67,7 @@ class Rate(NamedTuple):
             "name": self.name,
             "kind": self.kind,
             "is_share": self.squares is None,
-            "trend": trend if abs(rise) > Z95 * error else "unclear",
+            "trend": trend if abs(rise) > _SURE * error else "unclear",
             "before": _point(first),
             "after": _point(second),
         }
@@ -152,8 +154,9 @@ def _planned(dossier: Dossier, plan: Facts) -> Iterator[Rate]:
         for option in sorted(situation.mistakes):
             name = f"{capitalised(situation.words)}: {option}"
             is_listed = situation.title != LOSING_A_LIFE or option == SELF_DESTRUCT
-            if is_listed and name not in told and Key(number) in table.row_of:
-                yield Rate(name, "rate", False, *share(table.row_of[Key(number)], [option]))
+            row = table.row_of.get(Key(number)) if table.known.is_teachable(Key(number)) else None
+            if is_listed and name not in told and row is not None:
+                yield Rate(name, "rate", False, *share(row, [option]))
 
 
 def _main_rates(dossier: Dossier) -> Iterator[Rate]:

@@ -146,18 +146,18 @@ function controller(pad, [bits, ...axes]) {
 class ClipPlayer extends HTMLElement {
   connectedCallback() {
     this.replaceChildren(get("clip-player").content.cloneNode(true));
-    this.part = (name) => this.querySelector(`.${name}`);
+    this.find = (name) => this.querySelector(`.${name}`);
     this.speed = 1;
-    this.part("toggle").onclick = () => this.play(!this.playing);
-    this.part("back").onclick = () => this.seek(this.frame - 1);
-    this.part("forth").onclick = () => this.seek(this.frame + 1);
-    this.part("scrub").oninput = (event) => this.seek(Number(event.target.value));
-    this.part("speed").onclick = (event) => {
+    this.find("toggle").onclick = () => this.play(!this.playing);
+    this.find("back").onclick = () => this.seek(this.frame - 1);
+    this.find("forth").onclick = () => this.seek(this.frame + 1);
+    this.find("scrub").oninput = (event) => this.seek(Number(event.target.value));
+    this.find("speed").onclick = (event) => {
       this.speed = this.speed < 1 ? 1 : 0.5;
       event.target.textContent = this.speed < 1 ? "Full speed" : "½ speed";
     };
     (this.closest("dialog") ?? this).onkeydown = (event) => this.press(event);
-    new ResizeObserver(() => this.draw()).observe(this.part("view"));
+    new ResizeObserver(() => this.draw()).observe(this.find("view"));
     if (this.dataset.src) this.show(fetched(this.dataset.src), false);
   }
 
@@ -176,11 +176,11 @@ class ClipPlayer extends HTMLElement {
     this.clip = clip;
     this.sides = [0, 1].map((side) => Object.fromEntries(TRACKS.map((name, at) => [name, tracks[side * TRACKS.length + at]])));
     this.inputs = clip.pad ? controller(clip.pad, tracks.slice(2 * TRACKS.length)) : [];
-    this.part("pad").replaceChildren(...this.inputs.map(([part]) => part));
-    clip.names.forEach((name, at) => (this.part(`name${at}`).textContent = name));
+    this.find("pad").replaceChildren(...this.inputs.map(([part]) => part));
+    clip.names.forEach((name, at) => (this.find(`name${at}`).textContent = name));
     const events = clip.events ?? [{ at: clip.mark, side: 0, kind: "moment" }];
-    this.part("marks").replaceChildren(...events.map((event) => this.mark(event)));
-    this.part("scrub").max = clip.length - 1;
+    this.find("marks").replaceChildren(...events.map((event) => this.mark(event)));
+    this.find("scrub").max = clip.length - 1;
     this.time = 0;
     this.play(plays);
   }
@@ -206,7 +206,7 @@ class ClipPlayer extends HTMLElement {
 
   play(wanted) {
     this.playing = wanted && Boolean(this.clip);
-    this.part("toggle").textContent = this.playing ? "Pause" : "Play";
+    this.find("toggle").textContent = this.playing ? "Pause" : "Play";
     cancelAnimationFrame(this.request);
     this.tick((this.lastTick = performance.now()));
   }
@@ -225,12 +225,12 @@ class ClipPlayer extends HTMLElement {
     const { clip, frame } = this;
     if (!clip) return;
     const since = frame - clip.mark, isMarked = clip.mark !== null && since >= 0 && since < clip.rate / 2;
-    new Picture(this.part("view"), clip, this.sides, frame).draw(isMarked);
-    this.part("now").hidden = !isMarked;
-    this.sides.forEach((side, at) => (this.part(`health${at}`).textContent = side.health[frame] + clip.unit));
+    new Picture(this.find("view"), clip, this.sides, frame).draw(isMarked);
+    this.find("now").hidden = !isMarked;
+    this.sides.forEach((side, at) => (this.find(`health${at}`).textContent = side.health[frame] + clip.unit));
     for (const [, show] of this.inputs) show(frame);
-    this.part("scrub").value = frame;
-    this.part("count").textContent = `frame ${since > 0 && clip.mark !== null ? "+" : ""}${since}`;
+    this.find("scrub").value = frame;
+    this.find("count").textContent = `frame ${since > 0 && clip.mark !== null ? "+" : ""}${since}`;
   }
 }
 customElements.define("clip-player", ClipPlayer);
