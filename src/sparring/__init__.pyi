@@ -39,6 +39,7 @@ from .api.scout import scout as scout
 from .api.serve import serve as serve
 from .api.study import study as study
 from .api.study import study_table as study_table
+from .app.launch import open_app as open_app
 from .bridges.environment_ids import register_envs as register_envs
 from .game.agent import Agent as Agent
 from .game.agent import Game as Game

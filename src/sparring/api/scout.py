@@ -16,6 +16,7 @@ from sparring.api.models import as_base, as_ghost
 from sparring.api.scouting import Scouted, Scouting
 from sparring.corpus.corpus import Corpus, Paths, as_list
 from sparring.corpus.game_filter import GameFilter, day_of, is_day
+from sparring.corpus.own_games import own_games
 from sparring.corpus.selection import (
     Picks,
     Who,
@@ -51,7 +52,7 @@ _OTHER_QUEUE = unless_marked("playback queue", b'{\n  "mode": "queue",\n  "queue
 
 
 def scout(
-    paths: Paths | Ghost,
+    paths: Paths | Ghost | None = None,
     player: Who = None,
     *,
     output: AnyPath | None = None,
@@ -77,7 +78,10 @@ def scout(
     `output` names a page to write, and `clips` a playback queue for Slippi's Dolphin. `paths` may
     be just a ghost. `against` is another player in these recordings, a path to more of this
     player's, or a date before which their games are set against those since.
+    With no `paths`, the folder and the player are those that the app has, or Slippi's.
     """
+    if paths is None:
+        paths, player, game = own_games(player, game, listener)
     sources = [] if isinstance(paths, Ghost) else as_list(paths)
     _check_outputs(sources, output, clips, anonymous, force)
     matchups, stages, opponents = (as_names(each or None) for each in (matchup, stage, opponent))

@@ -8,7 +8,19 @@ from typing import Annotated
 import typer
 
 import sparring
-from sparring.cli import bridges, evaluate, fight, files, learn, melee, scout, serve, study, wiring
+from sparring.cli import (
+    bridges,
+    evaluate,
+    fight,
+    files,
+    learn,
+    local_app,
+    melee,
+    scout,
+    serve,
+    study,
+    wiring,
+)
 from sparring.cli.arguments import as_meant
 from sparring.cli.help import Command, Group
 from sparring.cli.output import flush_results, prepare_streams, say
@@ -24,6 +36,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 _GROUPS: dict[str, tuple[Callable[..., None], ...]] = {
+    "Start here": (local_app.app,),
     "Play": (fight.demo, fight.play, melee.melee, fight.fight, fight.watch, fight.rival),
     "Learn": (files.players, learn.learn, learn.merge, files.inspect, files.convert),
     "Scout": (scout.scout, scout.likeness, scout.identify),

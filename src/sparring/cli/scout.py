@@ -15,6 +15,7 @@ from sparring.cli.options import (
     Force,
     Game,
     Json,
+    OwnPaths,
     Paths,
     Player,
     Workers,
@@ -31,7 +32,7 @@ _TRENDS = {"better": "Better", "worse": "Worse", "unclear": "Too close to call"}
 
 
 def scout(
-    paths: Paths,
+    paths: OwnPaths = None,
     player: Player = None,
     output: Annotated[
         str | None, Option("--output", "-o", metavar="FILE", help="The page to write.")
@@ -79,8 +80,8 @@ def scout(
     """Write a page of what a player should fix and what to punish, from recordings or a ghost."""
     with Console() as console:
         facts = sparring.scout(
-            paths, player, output=output, character=character, game=game, base=base, since=since,
-            until=until, matchup=matchup, stage=stage, opponent=opponent, last=last,
+            paths or None, player, output=output, character=character, game=game, base=base,
+            since=since, until=until, matchup=matchup, stage=stage, opponent=opponent, last=last,
             session=session, against=against, anonymous=anonymous, clips=clips, workers=workers,
             force=force, listener=console,
         )  # fmt: skip

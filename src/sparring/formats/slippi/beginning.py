@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sparring.formats.slippi import events
 from sparring.formats.slippi.game_start import GameStart
-from sparring.formats.slippi.reader import MAGIC, _event_sizes
+from sparring.formats.slippi.reader import MAGIC, event_sizes
 from sparring.support.errors import FileError
 
 _UNFINISHED = MAGIC + bytes(4)
@@ -40,7 +40,7 @@ def is_unfinished(head: bytes) -> bool:
 def beginning_of(head: bytes) -> Beginning | None:
     """None until the whole Game Start event is there."""
     with suppress(FileError):
-        sizes, start = _event_sizes(head, "")
+        sizes, start = event_sizes(head, "")
         event = head[start : start + sizes[events.GAME_START]]
         if len(event) == sizes[events.GAME_START] and event[0] == events.GAME_START:
             setup = GameStart(event, None)

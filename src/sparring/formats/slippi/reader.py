@@ -33,7 +33,7 @@ _OPENING_ROWS = 1200
 
 
 def parse_replay(content: Content, file: str) -> Recording:
-    sizes, start = _event_sizes(content, file)
+    sizes, start = event_sizes(content, file)
     data = np.frombuffer(content, np.uint8)
     # The length is 0 until the game ends and the writer goes back to fill it in.
     length = int.from_bytes(content[len(MAGIC) : _EVENTS_START], "big")
@@ -114,7 +114,7 @@ def _quit_by(game_end: Content, fighters: tuple[Fighter, ...]) -> int | None:
     return game_end[2] + 1 if len(game_end) > 2 and game_end[2] < events.PORTS else 0
 
 
-def _event_sizes(content: Content, file: str) -> tuple[Ints, int]:
+def event_sizes(content: Content, file: str) -> tuple[Ints, int]:
     """Each event's size with its command byte, 0 if unknown, and where the first event starts."""
     place = f"byte {_EVENTS_START}"
     head = content[_EVENTS_START : _EVENTS_START + 257]

@@ -1,0 +1,1 @@
+"""`sparring app`: a player's games, opponents and ghosts, in their browser."""
