@@ -69,6 +69,7 @@ def main(matches: int) -> None:
         with App(sparring.Listener()) as app:
             app.scouting = Scouting(habits_in, write_report)
             get_ready(app)
+            app.finish_jobs()
             times = {doing: np.array(ms) for doing, ms in _time_frames(app, matches).items()}
     report.table(
         f"Milliseconds for a frame, in {matches} matches",

@@ -17,6 +17,7 @@ from sparring.agents.contender import Contender
 from sparring.api.play import write_report
 from sparring.api.scout import habits_in
 from sparring.view import app as application
+from sparring.view import upkeep
 from sparring.view.devices import KEYBOARD, Change, Switch
 from sparring.view.habits import Scouting
 from sparring.view.scenes.ladder import RUNGS
@@ -56,13 +57,13 @@ def choose(app, *labels):
         press(app, *["Down" if rows > 0 else "Up"] * abs(rows), "Return")
 
 
-def until_scene_ends(app):
+def until_scene_ends(app, ticks=300):
     """Posing the fighters is most of a tick's cost, so only some of the ticks do."""
     scene = app.scenes[-1]
     app.advance(100)
     with patch.object(app.arena, "show", lambda *_: None):
         while app.scenes[-1] is scene:
-            app.advance(300)
+            app.advance(ticks)
 
 
 def until_idle(app):
@@ -100,40 +101,70 @@ def pad(app):
 
 
 def menus(app):
-    app.fit_later = lambda _: None  # tests/test_game.py fits
+    """Keys, names, a match in the dojo, and sending its ghost to a friend."""
     app.go(Title)
     choose(app, "Options", "Player 1's keys", "Weak")
-    press(app, "k", "Escape", "Escape")
-    keys = load_settings(app.home.settings_file).people[0].keys
-    assert (keys["weak"], keys["strong"]) == ("k", "j")
-    choose(app, "Fight", "Your name")
-    type_in(app, "../Zo±x\b")
-    choose(app, "Start")
+    press(app, "k")
+    choose(app, "Throw")
+    press(app, "comma", "Escape", "Escape")
+    first, second = (seat.keys for seat in load_settings(app.home.settings_file).people)
+    assert (first["weak"], first["strong"]) == ("k", "j")
+    assert (first["throw"], second["weak"]) == ("l", ","), "the other player keeps their key"
+
+    choose(app, "Dojo")
     press(app, "Escape")
     choose(app, "Go on")
-    until_scene_ends(app)
-    app.finish_jobs()
-    choose(app, "Watch it again")
-    press(app, "space", "Right", "Tab", "Escape")
-    choose(app, "Done")
-    press(app, "Escape")
+    until_scene_ends(app, ticks=40)
+    result = app.scenes[-1]
+    press(app, *"kjkk")
+    assert app.scenes[-1] is result, "mashing does not leave the result"
+    until_idle(app)
+    assert "of 14 situations" in result.notes[0].heading
+    choose(app, "Done", "Ghosts", "Player 1's ghost", "Save it for a friend")
+    type_in(app, "../Zo±x\b")
+    choose(app, "Save it here", "Save it with no name", "Save it here")
     (own,) = app.home.files("ghosts", ".ghost")
-    assert sparring.load_ghost(own).player == ("../Zo±",), own
-    choose(
-        app,
-        "Ghosts",
-        "../Zo±'s ghost",
-        "Save it with no name",
-        "Save it here",
-        "Reset it",
-        "Yes, start again",
-    )
-    assert not own.exists()
-    choose(app, "Open a friend's ghost", "melee.ghost")
-    assert type(app.scenes[-1]).__name__ == "Browser", "another game's ghost is refused"
-    choose(app, "kite.ghost")
-    assert app.scenes[-1].looks[1].name == "Someone's ghost"
+    assert sparring.load_ghost(own).player == (app.settings.people[0].name,) == ("../Zo±",)
     assert sparring.load_ghost("kite.ghost").player == ()
+
+    choose(app, "Back", "Open a friend's ghost", "melee.ghost")
+    assert type(app.scenes[-1]).__name__ == "Browser", "another game's ghost is refused"
+    choose(app, "zo-kite.ghost", "Fight it")
+    assert [look.name for look in app.scenes[-1].looks] == ["../Zo±", "Friend: ../Zo±'s ghost"]
+    app.go(Title)
+    choose(app, "Ghosts", "../Zo±'s ghost", "Reset it", "Yes, start again")
+    assert not own.exists()
+
+    app.go(Title)
+    choose(app, "Fight", "Your name")
+    type_in(app, "Sam")
+    assert load_settings(app.home.settings_file).people[0].name == "Sam"
+
+
+def past_matches(app):
+    """Taking over the other side of one, and taking it out of a ghost and back."""
+    app.go(Title)
+    choose(app, "Matches", "Player 1 v Novice", "Watch it")
+    replay = app.scenes[-1]
+    press(app, "space", "Up", "Right", "Tab", "Escape")
+    choose(app, "Take over Novice")
+    bout = app.scenes[-1]
+    assert [look.name for look in bout.looks] == ["Player 1's ghost", "Player 1"]
+    app.advance(replay.row - bout.match.frame.number)
+    assert bout.match.frame.own["x"] == replay._frame.own["x"]
+    hold(app, "w", 10)
+    assert bout.match.recording().fighter(2).inputs["pad"][-1] == 4, "the keys are port 2's"
+    press(app, "Escape")
+    choose(app, "Try it again")
+    assert app.scenes[-1].match.frame.number < replay.row
+    press(app, "Escape")
+    choose(app, "Leave the match")
+    press(app, "Escape")
+    choose(app, "Leave", "Take it out of Player 1's ghost", "Yes, take it out")
+    assert len(app.home.ghost("Player 1", "kite").games) == 2
+    choose(app, "Teach it to Player 1's ghost")
+    assert len(app.home.ghost("Player 1", "kite").games) == 3
+    assert len(app.home.files("matches", ".match")) == 3, "a takeover is not kept"
 
 
 def hold(app, keys, ticks):
@@ -164,17 +195,21 @@ def tutorial(app):
                 hold(app, keys, length)
             ticks += length
         assert ticks < 3600, f"stuck on task {scene.done}"
-    assert app.scenes[-1].shown[app.scenes[-1].cursor].label == "Ladder"
+    assert app.scenes[-1].shown[app.scenes[-1].cursor].label == "Dojo"
 
 
 def tour(app):
     """A ghost's page, a drill, training and the ladder's last rung, each from the title."""
     played_in(app.home, "Player 1", Riser())
-    app.fit_later = lambda _: None  # tests/test_game.py fits
+    past_matches(app)
     app.go(Title)
     choose(app, "Ghosts", "Player 1's ghost", "Open the full report")
     until_idle(app)
-    assert "waking" in " ".join(app.scenes[-1].sections[0].paragraphs)
+    page = app.scenes[-1]
+    assert "anti-air" in next(m.words for m in page.sections[0].meters if m.label == "Waking up")
+    choose(app, "Show")
+    assert "waking" in " ".join(page.sections[0].paragraphs)
+    choose(app, "Show")
     assert "Player 1" in app.home.files("reports", ".html")[0].read_text(encoding="utf-8")
     press(app, "Escape", "Escape")
     choose(app, "Drills", "Player 1's ghost")
@@ -206,7 +241,7 @@ def tour(app):
     press(app, "Tab")
     until_scene_ends(app)
     until_idle(app)
-    ghosts_note, rivals_note = app.scenes[-1].notes
+    _, ghosts_note, rivals_note = app.scenes[-1].notes
     assert "picked up" in ghosts_note.heading
     assert "No pattern" in rivals_note.paragraphs[0], "nobody pressed anything"
     assert "rival" not in app.home.progress().beaten["player 1"]
@@ -234,6 +269,7 @@ def every_screen(app):
     """Each part starts as a new user would. A screen that none of them draws fails the test."""
     drawn, finish = set(), app.canvas.finish
     app.canvas.finish = lambda: (drawn.update(map(type, app.scenes[-1:])), finish())
+    upkeep.fitted = lambda ghost, _: ghost  # it is slow, and test_game.py has it
     subprocess.run(["xdotool", "mousemove", "640", "360"], check=True)
     for part in (tutorial, menus, tour, study):
         part(app)

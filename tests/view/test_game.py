@@ -1,23 +1,26 @@
-"""The game's drills, training and upkeep, without a window."""
+"""The game's data folder, training and upkeep, without a window."""
 
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 import sparring
-from helpers.agents import Loop, inputs
+from helpers.agents import Loop, inputs, run_for
 from helpers.home import Riser, played_in
 from sparring.alpha.advantage import AdvantageMeter
-from sparring.alpha.state import Action
+from sparring.alpha.dojo import exercises
 from sparring.api.play import write_report
-from sparring.api.scout import habits_in
 from sparring.game.agent import turned
-from sparring.view.drill import Attempt, Drill
-from sparring.view.habits import Habit, Occasion, Scouting, owners_habits
-from sparring.view.home import Home
+from sparring.support.stored import save_json
+from sparring.support.text import in_words
+from sparring.view.coverage import coverage_of
+from sparring.view.home import Home, load_match
 from sparring.view.progress import load_progress
+from sparring.view.settings import Settings
+from sparring.view.takeover import Takeover
 from sparring.view.titles import with_titles
 from sparring.view.upkeep import AbandonedError, Upkeep
 
@@ -38,64 +41,9 @@ def home(first_home, tmp_path, monkeypatch):
     return Home()
 
 
-@pytest.fixture(scope="module")
-def habit(first_home):
-    scouting = Scouting(habits_in, write_report)
-    habits = owners_habits(scouting, first_home, first_home.ghost("Ann", "kite"))
-    return next(habit for habit in habits if "waking" in habit.situation)
-
-
-def verdicts(drill, play):
-    found = []
-    for occasion in drill.habit.occasions:
-        attempt = Attempt(drill, occasion, 0)
-        while attempt.verdict is None:
-            own, foe = (attempt.frame.fighters[p] for p in (attempt.port, 3 - attempt.port))
-            attempt.tick(turned(play(own, foe), own["facing"]))
-        found.append(attempt.verdict.words)
-    return found
-
-
-def test_a_drill_scores_a_punish_and_nothing_else(habit):
-    def bait(own, foe):
-        if foe["state"] != Action.HARD_LANDING:
-            return inputs("1")[0]
-        return inputs("6" if abs(own["x"] - foe["x"]) > 1400 else "6w")[0]
-
-    drill = Drill(habit, Loop())
-    assert drill.action == Action.ANTI_AIR
-    assert verdicts(drill, bait).count("Punished!") >= 0.8 * len(habit.occasions)
-    assert "Punished!" not in verdicts(drill, lambda own, foe: 0)
-
-
-def test_a_drill_knows_the_old_habit_from_a_change(habit):
-    drill, riser = Drill(habit, None), Riser()
-    same = verdicts(drill, lambda own, foe: riser.relative(own))
-    assert same.count("The old habit") >= 0.8 * len(same)
-    changed = verdicts(drill, lambda own, foe: inputs("7")[0])
-    assert "The old habit" not in changed
-    assert "Habit broken!" in changed
-
-
-def test_a_guard_breaks_a_habit_of_crouching():
-    class Croucher(Riser):
-        def relative(self, own):
-            self._at = 0 if own["state"] > 26 else self._at + 1
-            return inputs("2" if self._at < 40 else "6")[0]
-
-    agents = Croucher(), sparring.agent("persona:grappler")
-    match = sparring.Match(sparring.AlphaFighter(), agents, 0).play()
-    states = match.fighter(1).columns["state"]
-    rows = np.flatnonzero((states[:-1] == Action.WAKE_UP) & (states[1:] == Action.CROUCH)) + 1
-    occasions = tuple(Occasion(match, 1, row, row) for row in rows.tolist())
-    drill = Drill(Habit("", "on waking up", "crouch", occasions), None)
-    assert "The old habit" in verdicts(drill, lambda own, foe: inputs("2")[0])
-    assert "The old habit" not in verdicts(drill, lambda own, foe: inputs("4")[0])
-
-
 def test_an_attack_is_told_by_its_title_unless_it_is_the_opponents():
     told = with_titles("After being hit by low weak: high weak, followed by low weak", "anvil")
-    assert told == "After being hit by low weak: palm, followed by ankle tap"
+    assert told == "After being hit by shin kick or ankle tap: palm, followed by ankle tap"
 
 
 @pytest.mark.parametrize(
@@ -150,3 +98,90 @@ def test_stored_progress_is_kept():
     assert (progress.knows_controls, progress.beaten) == (True, {"zoë": ["novice"]})
     assert (history.wins, history.losses, history.milestones[-1].habits) == (1, 2, 3)
     assert history.best_drills == {"on waking up: anti-air": 7}
+
+
+def test_a_match_is_taken_out_of_a_ghost_as_if_it_had_never_been_learned(home, monkeypatch):
+    monkeypatch.setattr("sparring.view.upkeep.fitted", lambda ghost, _: ghost)
+    path, upkeep = home.ghost_file("Ann", "kite"), Upkeep(home)
+    before, (first, second, third) = path.read_bytes(), home.files("matches", ".match")
+    with home.changing_progress() as progress:
+        progress.of(path).pauses[load_match(third).fingerprint] = [0, 1000]
+    backup = upkeep.take_out(path, load_match(second))
+    assert backup.read_bytes() == before
+    left = {game.fingerprint: game.frames for game in home.ghost("Ann", "kite").games}
+    whole, paused = load_match(first), load_match(third)
+    assert left == {whole.fingerprint: len(whole), paused.fingerprint: len(paused) - 1000}
+
+    upkeep.take_out(path, paused)
+    only = sparring.learn(first, "Ann", play="none", workers=1)
+    assert home.ghost("Ann", "kite").decisions == only.decisions
+    upkeep.take_out(path, whole)
+    assert not path.exists()
+    assert len(home.files("matches", ".match")) == 3
+
+
+def test_a_renamed_player_keeps_all_that_is_theirs(home):
+    path, settings = home.ghost_file("Ann", "kite"), Settings()
+    settings.people[0].name = "Ann"
+    save_json(settings, home.settings_file)
+    home.rival_file("Ann").parent.mkdir()
+    sparring.make_rival(home.rival_file("Ann"))
+    with home.changing_progress() as progress:
+        progress.of(path).wins, progress.beaten["ann"] = 3, ["novice"]
+    with pytest.raises(sparring.SparringError, match="already called player 2"):
+        home.rename(path, "player 2")
+
+    moved = home.rename(path, "Zoë")
+    assert home.files("ghosts", ".ghost") == [moved] == [home.ghost_file("Zoë", "kite")]
+    assert home.files("rivals", ".rival") == [home.rival_file("Zoë")]
+    ghost, progress = home.ghost("Zoë", "kite"), home.progress()
+    assert (ghost.player, home.settings().people[0].name) == (("Zoë",), "Zoë")
+    assert (progress.of(moved).wins, progress.beaten) == (3, {"zoë": ["novice"]})
+    assert [match.fighter(port).name for match, port in home.saved_matches(ghost)] == ["Zoë"] * 3
+
+
+def test_renaming_a_friends_ghost_leaves_its_namesake_alone(home):
+    friend = home.rename(home.keep_friend(home.ghost("Ann", "kite")), "Sam")
+    assert sparring.load_ghost(friend).player == ("Sam",)
+    assert home.ghost("Ann", "kite").player == ("Ann",)
+
+
+def test_a_ghosts_page_counts_each_situation(home):
+    played = list(home.saved_matches(home.ghost("Ann", "kite")))
+    seen = {each.name: each for each in coverage_of(played)}
+    rounds = sum(match.fighter(1).columns["round"].max() for match, _ in played)
+    assert seen["opener"].times == rounds
+    assert (seen["waking"].answer, seen["waking"].answers > 5) == ("anti-air", True)
+    assert not seen["jumped_at"].is_learned, "none of the three jumps in much"
+    assert seen.keys() >= exercises().keys(), "the dojo is told of each that it can pose"
+    assert not any(each.times for each in coverage_of([]))
+
+
+def test_a_takeover_is_the_saved_match_until_its_row_and_then_goes_its_own_way(home):
+    saved = load_match(home.files("matches", ".match")[0])
+    (takeover := Takeover(saved, 700)).check()
+    game = sparring.AlphaFighter(*(fighter.character for fighter in saved.fighters))
+    played = run_for(sparring.Match(game, takeover.agents(Loop("4"), Loop("4")), 0), 900)
+    for new, old in zip(played.fighters, saved.fighters, strict=True):
+        assert np.array_equal(new.columns["x"][:701], old.columns["x"][:701])
+        assert set(new.inputs["pad"][701:]) <= set(inputs("4 6"))
+    idle = replace(saved.fighter(1), inputs={"pad": 0 * saved.frames})
+    with pytest.raises(sparring.FileError, match="other rules"):
+        Takeover(replace(saved, fighters=(idle, saved.fighter(2))), 700).check()
+
+
+def test_a_ghost_expects_only_moves_that_it_can_choose(rushdown):
+    agent, named = sparring.agent(rushdown), set()
+    match = sparring.Match(sparring.AlphaFighter(), (agent, sparring.agent("persona:grappler")), 0)
+    while match.frame.number < 900:
+        run_for(match, 30)
+        named |= {row[0] for row in agent.explain()[-1].rows if len(row) > 1}
+    assert named
+    assert named <= set(map(in_words, rushdown.profile.choices))
+
+
+@pytest.mark.filterwarnings("error::sparring.SparringWarning")
+def test_the_full_report_keeps_its_warnings_to_its_page(home, tmp_path):
+    ghost = home.ghost("Ann", "kite")
+    write_report(ghost, home.matches_of(ghost)[:1], tmp_path / "a.html")
+    assert "Ann" in (tmp_path / "a.html").read_text(encoding="utf-8")

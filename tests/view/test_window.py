@@ -38,7 +38,7 @@ def test_keys_lead_from_the_title_to_a_fight_with_your_ghost(surroundings, tmp_p
     with subprocess.Popen(command, env=surroundings, stdout=subprocess.PIPE, text=True) as game:
         try:
             assert game.stdout.readline() == "Title\n"
-            xdotool("mousemove", "600", "300", "key", "Down", "Down", "Return")
+            xdotool("mousemove", "600", "300", "key", "Down", "Down", "Down", "Return")
             assert game.stdout.readline() == "Select\n"
             xdotool("key", "Return")
             assert game.stdout.readline() == "Bout Player 1 Novice\n"

@@ -22,11 +22,16 @@ class _Journal:
     """For each row of the recording, whether it was to be learned."""
 
 
+def unpaused(switched: list[int], rows: int) -> Flags:
+    """For each row, whether learning was on, given the rows on which it was switched."""
+    return np.asarray(np.searchsorted(switched, np.arange(rows), "right") % 2 == 0)
+
+
 class LiveLearner:
     """A `match.Learner` of one port. If given the agent of the same ghost, it keeps it current."""
 
     def __init__(self, ghost: Ghost, name: str, port: int, agent: GhostAgent | None = None) -> None:
-        self._switched: list[int] = []
+        self.switched: list[int] = []
         """The rows on which learning was paused and resumed, in turn."""
         self._start, self._name, self._port, self._agent = ghost, name, port, agent
         self._journal = _Journal(ghost, None, np.zeros(0, bool))
@@ -41,11 +46,11 @@ class LiveLearner:
 
     def set_paused(self, paused: bool, row: int) -> None:
         """From this row on."""
-        if paused != len(self._switched) % 2:
-            self._switched.append(row)
+        if paused != len(self.switched) % 2:
+            self.switched.append(row)
 
     def study(self, recording: Recording) -> None:
-        wanted = np.searchsorted(self._switched, np.arange(len(recording)), "right") % 2 == 0
+        wanted = unpaused(self.switched, len(recording))
         self._journal = _Journal(self._start, recording, wanted)
         self._journal = replace(self._journal, ghost=self.taught(self._start))
         if self._agent:

@@ -139,11 +139,6 @@ class Dojo:
         self._known = dict(self._lesson.shown)
         self.reset(0)
 
-    @property
-    def exercise(self) -> str:
-        """The situation that it is trying to bring about, if any."""
-        return self._lesson.exercise
-
     def reset(self, seed: int) -> None:
         self._random = Random(seed)
         self._body.reset(self._random.next())

@@ -13,15 +13,23 @@ from sparring.rival.difficulty import Difficulty
 from sparring.support.errors import SparringError
 from sparring.support.extras import needing
 from sparring.support.files import AnyPath
-from sparring.support.listener import Listener
+from sparring.support.listener import Listener, Silence
 from sparring.support.outputs import check_output, nothing
 
 
 def write_report(ghost: Ghost, matches: Sequence[Path], page: Path) -> None:
+    """Its warnings stand on the page."""
     if matches:
-        scout(matches, ghost.player, output=page, character=ghost.character, workers=1)
+        scout(
+            matches,
+            ghost.player,
+            output=page,
+            character=ghost.character,
+            workers=1,
+            listener=Silence(),
+        )
     else:
-        scout(ghost, output=page)
+        scout(ghost, output=page, listener=Silence())
 
 
 def play(

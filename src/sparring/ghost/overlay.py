@@ -37,7 +37,9 @@ def policy_panels(ghost: Ghost, situation: Ints, is_following: bool) -> list[Pan
     names = ["", *(move.name for move in ghost.profile.moves)]
     upcoming = cases.upcoming[::stride][gaps.argsort()[:_NEIGHBOURS]] % OPTIONS
     uses = np.bincount(upcoming, minlength=len(names))
-    return [Panel("Situation", rows), likeliest_panel(names, uses[: len(names)].tolist())]
+    choices = ghost.profile.choices  # being hit or getting up is no move of its own
+    weights = [int(uses[names.index(choice)]) for choice in choices]
+    return [Panel("Situation", rows), likeliest_panel(choices, weights)]
 
 
 def _label(feature: Feature, value: int) -> str:

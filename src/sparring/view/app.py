@@ -17,24 +17,27 @@ from sparring.support.errors import SparringError
 from sparring.support.files import make_folder
 from sparring.support.listener import Listener
 from sparring.support.stored import save_json
-from sparring.view.controls import Controls
+from sparring.view.controls import WAYS, Controls, is_reserved
 from sparring.view.cues import find_cues
-from sparring.view.devices import Keyboard, Pads, Switch
+from sparring.view.devices import TYPED, Keyboard, Pads, Switch
 from sparring.view.draw.arena import Arena
 from sparring.view.draw.canvas import GOLD, MIST, SHADE, Canvas
 from sparring.view.draw.display import HEIGHT, WIDTH, Display
 from sparring.view.draw.meshes import INK, WHITE, faded
 from sparring.view.habits import Scouting
 from sparring.view.home import Home
-from sparring.view.jobs import Jobs
+from sparring.view.jobs import Jobs, Result
 from sparring.view.progress import Progress
-from sparring.view.settings import Settings, load_settings
+from sparring.view.settings import Settings
 from sparring.view.sound import Sound
 from sparring.view.upkeep import AbandonedError, Upkeep
 
 _LONGEST_CATCH_UP = 20
 """Ticks. After a longer stall the game goes on from where it was, or a player could not react."""
 _NOTICE_SECONDS, _CLOSING_SECONDS = 7, 2
+_HUSH = 50
+"""Ticks without a button after which a screen that interrupts a fight begins to take them."""
+_GETTING_READY = "ALPHA FIGHTER", "Getting ready. Only the first start takes this long."
 _SWITCH_SECONDS = 0.0003
 """How long a job may keep the interpreter from the window. The usual 5 ms would drop frames."""
 
@@ -76,10 +79,11 @@ class App:
         self._listener, self._notice, self._notice_until = listener, "", 0.0
         self.is_frozen = self._keeps_settings = False
         self.counter = 0.0
+        self._hushed_for = 0
+        self.rules_job, self.models_job = Jobs(), Jobs()
+        """They compile the game, and then all that a bout needs, behind the title screen."""
         with self.reporting():  # settings that cannot be read are not written over
-            with suppress(OSError):
-                if self.home.settings_file.exists():
-                    self.settings = load_settings(self.home.settings_file)
+            self.settings = self.home.settings()
             self._keeps_settings = True
         self.controls = Controls(self.settings)
         self.sound.set_volumes(self.settings.sound, self.settings.music)
@@ -165,13 +169,22 @@ class App:
             lambda news: self.notify(news) if news else None,
         )
 
-    def wait_for(self, work: Callable[[], object], lines: Sequence[str]) -> None:
-        """Keep the window alive meanwhile."""
-        (job := Jobs()).start(work)
+    def wait_for(
+        self,
+        work: Callable[[], Result],
+        lines: Sequence[str],
+        then: Callable[[Result], object] = lambda _: None,
+    ) -> None:
+        """Keep the window alive meanwhile. If it is closed instead, `then` is not called."""
+        (job := Jobs()).start(work, then)
         self._show_waiting(job, lines)
 
+    def wait_for_rules(self) -> None:
+        self._show_waiting(self.rules_job, _GETTING_READY)
+
     def finish_jobs(self) -> None:
-        """So that the ghosts on disk have learned the last match."""
+        """So that all is compiled, and the ghosts on disk have learned the last match."""
+        self._show_waiting(self.models_job, _GETTING_READY)
         while not self.jobs.are_done and self.display.is_open:
             with self.reporting():
                 self._show_waiting(self.jobs, ("ONE MOMENT", "The ghosts are catching up."))
@@ -205,7 +218,7 @@ class App:
     def advance(self, ticks: int) -> None:
         """Some ticks, and then one picture."""
         was_busy = not self.jobs.are_done
-        for jobs in (self.jobs, self.slow_jobs):
+        for jobs in (self.jobs, self.slow_jobs, self.rules_job, self.models_job):
             with self.reporting():
                 jobs.deliver()
         if was_busy and self.jobs.are_done:
@@ -214,8 +227,11 @@ class App:
         for ticks_left in range(ticks, 0, -1):
             for switch in self.controls.tick(ticks_left):
                 self._press(switch)
+            self._hushed_for = max(self._hushed_for - 1, 0)
             if self.scenes:
-                self.scenes[-1].tick()
+                (scene := self.scenes[-1]).tick()
+                if self.scenes[-1:] != [scene]:
+                    self._hushed_for = _HUSH
         if self.scenes:
             self.scenes[-1].draw(self.canvas)
         if time.monotonic() < self._notice_until:
@@ -228,7 +244,11 @@ class App:
         command = self.controls.command(switch)
         if command == "full_screen":
             self.display.set_full_screen(not self.display.output.is_fullscreen())
+        elif self._hushed_for and command not in WAYS and not is_reserved(switch):
+            # Someone who is still mashing has not seen this screen yet.
+            self._hushed_for = self._hushed_for if switch.device == TYPED else _HUSH
         elif self.scenes:
+            self._hushed_for *= not is_reserved(switch)
             if command:
                 self._notice_until = min(self._notice_until, time.monotonic() + 0.7)
             with self.reporting():

@@ -13,12 +13,12 @@ _BITS: dict[Control, int] = {
     "up": UP, "down": DOWN, "left": LEFT, "right": RIGHT,
     "weak": WEAK, "strong": STRONG, "throw": GRAB,
 }  # fmt: skip
-_WAYS = ("up", "down", "left", "right")
+WAYS = ("up", "down", "left", "right")
 _FIXED_KEYS = {"escape": "pause", "enter": "accept", "tab": "overlay", "f11": "full_screen"}
 _FIXED_BUTTONS = {"start": "pause", "select": "overlay"}
-_MENU_KEYS = {"space": "accept", **{f"arrow_{way}": way for way in _WAYS}}
-_MENU_BUTTONS = {"a": "accept", "b": "back", **{p + w: w for w in _WAYS for p in ("", "stick_")}}
-_AS_COMMAND = {"weak": "accept", "strong": "back", **{way: way for way in _WAYS}}
+_MENU_KEYS = {"space": "accept", **{f"arrow_{way}": way for way in WAYS}}
+_MENU_BUTTONS = {"a": "accept", "b": "back", **{p + w: w for w in WAYS for p in ("", "stick_")}}
+_AS_COMMAND = {"weak": "accept", "strong": "back", **{way: way for way in WAYS}}
 
 
 def is_reserved(switch: Switch) -> bool:

@@ -18,6 +18,11 @@ _AXES = (
     (4, 1, "left_trigger"), (5, 1, "right_trigger"),
 )  # fmt: skip
 _DEAD_ZONE = 13_000
+_MARKS = {
+    ",": "comma", ".": "period", "/": "slash", "\\": "backslash", ";": "semicolon", ":": "colon",
+    "'": "quote", "`": "backquote", "-": "minus",
+}  # fmt: skip
+"""Keys whose marks would be taken for punctuation."""
 
 
 class Switch(NamedTuple):
@@ -41,7 +46,8 @@ class Keyboard:
     def label(self, name: str) -> str:
         """What is printed on that key."""
         label = self._layout.get_mapped_button_label(name) if len(name) == 1 else ""
-        return str(label or name).replace("_", " ").capitalize()
+        label = str(label or name)
+        return _MARKS.get(label, label).replace("_", " ").capitalize()
 
     def changes(self) -> Iterator[Change]:
         for event in self._window.get_input_device(0).get_button_events().events:

@@ -1,4 +1,6 @@
-"""A saved match, checked so that it can be drawn."""
+"""A saved match, checked so that it can be drawn and played again."""
+
+from typing import NamedTuple
 
 import numpy as np
 
@@ -7,10 +9,17 @@ from sparring.alpha.roster import CHARACTERS
 from sparring.alpha.state import MATCH_SEEN, SEEN, Action
 from sparring.game.recording import Recording
 from sparring.support.errors import FileError
-from sparring.view.draw.arena import Look
 
 _RANGES = {"state": (0, len(Action) - 1), "state_frame": (0, 2**30), "facing": (-1, 1)}
 _LARGEST = 100_000
+
+
+class Look(NamedTuple):
+    """How a side is shown."""
+
+    name: str
+    character: str
+    is_ghost: bool = False
 
 
 def looks_in(recording: Recording) -> list[Look]:
@@ -38,3 +47,8 @@ def looks_in(recording: Recording) -> list[Look]:
             Look(name[:1].upper() + name[1:], CHARACTERS[ids[0]], name.endswith("'s ghost"))
         )
     return looks
+
+
+def pads_in(recording: Recording) -> dict[int, list[int]]:
+    """By port, what each pressed on seeing each row."""
+    return {f.port: [*f.inputs["pad"].tolist()[1:], 0] for f in recording.fighters}

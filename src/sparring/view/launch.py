@@ -4,6 +4,7 @@ import gc
 from collections.abc import Sequence
 
 from sparring.agents.contender import (
+    DOJO,
     RIVAL,
     YOU,
     AgentLike,
@@ -15,6 +16,7 @@ from sparring.agents.contender import (
 )
 from sparring.agents.live_learner import LiveLearner
 from sparring.agents.series import new_match
+from sparring.alpha.game import AlphaFighter
 from sparring.formats.study_rows import StudyRow
 from sparring.game.recording import Recording
 from sparring.ghost.ghost import Method
@@ -24,16 +26,11 @@ from sparring.support.text import fold
 from sparring.view.app import App
 from sparring.view.footage import looks_in
 from sparring.view.habits import Scouting
-from sparring.view.scenes.replay import Replay
 from sparring.view.scenes.result import start_bout
-from sparring.view.scenes.sides import Card, Human, OwnRival, Side
+from sparring.view.scenes.result import watch as open_replay
+from sparring.view.scenes.sides import Card, Human, OwnDojo, OwnRival, Side
 from sparring.view.scenes.study import Study
 from sparring.view.scenes.title import Title
-
-LOADING = (
-    "ALPHA FIGHTER",
-    "Getting ready. The first start compiles the game, which takes about a minute.",
-)
 
 
 def play(
@@ -52,11 +49,7 @@ def play(
         app.is_frozen, app.counter, app.scouting = frozen, counter, scouting
         app.settings.difficulty = difficulty or app.settings.difficulty
         get_ready(app)
-        if not app.display.is_open:
-            return
         app.go(Title)
-        for path in () if frozen else app.home.files("ghosts", ".ghost"):
-            app.fit_later(path)
         sides: list[Side] = []
         for who, character in wanted:
             seat = sum(isinstance(side, Human) for side in sides)
@@ -65,35 +58,44 @@ def play(
             elif who == YOU:
                 sides.append(Human(seat, character or app.settings.people[seat].character))
             else:
-                sides.append(OwnRival(app.settings.people[0].name, character or "kite"))
+                own = OwnRival if who == RIVAL else OwnDojo
+                sides.append(own(app.settings.people[0].name, character or "kite"))
         if sides:
             start_bout(app, Card((sides[0], sides[1]), seed=seed))
         app.run()
 
 
 def _parsed(who: AgentLike, setup: AgentOptions) -> tuple[Contender | str, str | None]:
-    """A person, and the rival that remembers them, need the data folder, so they stay as names."""
+    """A person, and those who remember them, need the data folder, so they stay as names."""
     name, character = split_character(who) if isinstance(who, str) else ("", None)
-    return fold(name) if fold(name) in (YOU, RIVAL) else make_contender(who, setup), character
+    return fold(name) if fold(name) in (YOU, RIVAL, DOJO) else make_contender(who, setup), character
 
 
 def watch(recording: Recording, row: int, volumes: bool, listener: Listener) -> None:
     looks = looks_in(recording)
     with App(listener) as app:
         app.arena.shows_volumes = volumes
-        app.open(Replay(app, recording, looks, row))
+        open_replay(app, recording, looks, row)
         app.run()
 
 
 def get_ready(app: App) -> None:
-    app.wait_for(_warm_up, LOADING)
+    """Begin to compile and load what a bout needs. A screen that needs it waits for it."""
+    app.rules_job.start(lambda: AlphaFighter().step(0, 0))
+    app.models_job.start(_warm_up, lambda _: _settle(app))
+
+
+def _settle(app: App) -> None:
     # A full collection stops every thread, and would spend four frames on what is loaded by now.
     gc.collect()
     gc.freeze()
+    for path in () if app.is_frozen else app.home.files("ghosts", ".ghost"):
+        app.fit_later(path)
 
 
 def _warm_up() -> None:
     """Run all that a bout will, so that nothing is compiled or loaded in the middle of one."""
+    AlphaFighter().step(0, 0)  # the title screen's need comes first
     ghost = new_ghost("kite")
     learner = LiveLearner(ghost, "", 1)
     match = new_match(make_contender("persona:masher"), make_contender(ghost), 0, [learner])
@@ -104,6 +106,7 @@ def _warm_up() -> None:
 
 def study(name: str, seed: int | None, method: Method, listener: Listener) -> StudyRow | None:
     with App(listener) as app:
+        app.is_frozen = True
         get_ready(app)
         app.open(scene := Study(app, name, seed, method))
         app.run()

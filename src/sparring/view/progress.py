@@ -28,6 +28,8 @@ class GhostHistory(Strict):
     """How much play it had when its policy was last fitted."""
     is_known_to_be_old: bool = False
     """Whether its owner has been told that it cannot be relearned."""
+    pauses: dict[str, list[_Count]] = Field(default_factory=dict)
+    """By a match's fingerprint, the rows on which learning was paused and resumed, in turn."""
     best_drills: dict[str, _Count] = Field(default_factory=dict)
 
 

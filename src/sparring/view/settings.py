@@ -10,6 +10,7 @@ from sparring.support.stored import Stored, Strict, load_json
 Control = Literal["up", "down", "left", "right", "weak", "strong", "throw"]
 CONTROLS: tuple[Control, ...] = get_args(Control)
 LONGEST_NAME = 20
+DEFAULT_NAMES = "Player 1", "Player 2"
 _Bindings = Annotated[
     dict[Control, Annotated[str, Field(max_length=40)]], Field(min_length=len(CONTROLS))
 ]
@@ -26,7 +27,7 @@ class Seat(Strict):
     def default(cls, seat: int) -> Self:
         keys = ("w s a d j k l", "arrow_up arrow_down arrow_left arrow_right , . /")[seat]
         return cls(
-            name=f"Player {seat + 1}",
+            name=DEFAULT_NAMES[seat],
             character="anvil" if seat else "kite",
             keys=dict(zip(CONTROLS, keys.split(), strict=True)),
             pad=dict(zip(CONTROLS, (*CONTROLS[:4], "x", "y", "a"), strict=True)),
@@ -36,7 +37,7 @@ class Seat(Strict):
 class Settings(Stored):
     people: tuple[Seat, Seat] = Field(default_factory=lambda: (Seat.default(0), Seat.default(1)))
     learning: bool = True
-    difficulty: Literal["easy", "normal", "hard", "even"] = "normal"
+    difficulty: Literal["easy", "normal", "hard", "even"] = "even"
     sound: _Volume = 8
     music: _Volume = 6
 

@@ -4,21 +4,28 @@ from dataclasses import replace
 from pathlib import Path
 from threading import Event
 
-import numpy as np
-
 from sparring.agents.contender import new_ghost
+from sparring.agents.live_learner import unpaused
+from sparring.game.recording import Recording
 from sparring.ghost.files.ghost_file import load_ghost, save
 from sparring.ghost.ghost import Ghost
 from sparring.ghost.lesson import fitted, make_lesson, teach
+from sparring.ghost.policy.training import Progress
 from sparring.situations.observer import Observer
 from sparring.support.files import read_bytes, replacing
 from sparring.support.text import some_of
-from sparring.view.habits import saved_matches
 from sparring.view.home import Home
 
 
 class AbandonedError(Exception):
     """The game is closing. The work is taken up again at its next start."""
+
+
+def ghost_from(recordings: list[Recording], port: int, name: str, progress: Progress) -> Ghost:
+    """A new ghost of whoever is on that port of each."""
+    ghost = new_ghost(recordings[0].fighter(port).character or "")
+    lessons = [make_lesson(ghost, Observer(ghost.profile), each, port) for each in recordings]
+    return fitted(teach(ghost, lessons, [name]), progress)
 
 
 class Upkeep:
@@ -55,7 +62,7 @@ class Upkeep:
     def _relearn(self, old: Ghost, path: Path) -> str:
         """A ghost of a retired play model is learned anew, if most of its matches are kept."""
         name, home = f"{some_of(old.player, 2)}'s ghost", self._home
-        new = self._taught(new_ghost(old.character or ""), old)
+        new = self._taught(new_ghost(old.character or ""), old, path)
         if 2 * new.minutes < old.minutes or not new.games:
             with home.changing_progress() as progress:
                 history = progress.of(path)
@@ -65,19 +72,41 @@ class Upkeep:
         with home.locked(path):
             if not path.exists() or not (old := load_ghost(path)).is_outdated:
                 return ""
-            with replacing(backup := home.backup_name(path)) as file:
-                file.write(read_bytes(path, path.stat().st_size))
-            save(self._taught(new, old), path, force=True)
+            backup = self._replace(path, self._taught(new, old, path))
         self._note_fit(path, new)
         return f"{name} has relearned its matches with the new model. The old one is {backup}"
 
-    def _taught(self, new: Ghost, old: Ghost) -> Ghost:
+    def take_out(self, path: Path, match: Recording) -> Path:
+        """Learn a kept ghost anew without that match. Returns where the old one is kept."""
+        home = self._home
+        with home.locked(path):
+            old = load_ghost(path)
+            rest = replace(
+                old, games=tuple(g for g in old.games if g.fingerprint != match.fingerprint)
+            )
+            new = self._taught(new_ghost(old.character or ""), rest, path)
+            if new.games:
+                backup = self._replace(path, fitted(new, self.check_open))
+        if not new.games:
+            return home.reset(path)
+        self._note_fit(path, new)
+        return backup
+
+    def _replace(self, path: Path, new: Ghost) -> Path:
+        with replacing(backup := self._home.backup_name(path)) as file:
+            file.write(read_bytes(path, path.stat().st_size))
+        save(new, path, force=True)
+        return backup
+
+    def _taught(self, new: Ghost, old: Ghost, path: Path) -> Ghost:
         """With as much of each saved match as the old ghost learned."""
-        observer = Observer(new.profile)
+        observer, pauses = Observer(new.profile), self._home.progress().of(path).pauses
         lessons = (
-            make_lesson(new, observer, match, port, np.arange(len(match)) < learned.frames)
-            for match, port in saved_matches(self._home, old, unless_in=new)
+            make_lesson(new, observer, match, port, unpaused(switched, len(match)))
+            for match, port in self._home.saved_matches(old)
             if (learned := old.game(match.fingerprint, port))
+            and not new.game(match.fingerprint, port)
+            for switched in [pauses.get(match.fingerprint, [learned.frames])]
         )
         return teach(new, lessons, old.player)
 

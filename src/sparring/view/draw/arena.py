@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from math import radians, sin, tan
-from typing import NamedTuple
 
 import numpy as np
 from panda3d import core as p3d
@@ -17,18 +16,11 @@ from sparring.view.draw.figure import Figure, in_metres
 from sparring.view.draw.meshes import WHITE, Mesh, colour, faded, sprite
 from sparring.view.draw.sparks import Sparks
 from sparring.view.draw.stage import build_stage
+from sparring.view.footage import Look
 
 _NEAREST, _MARGIN = 6.0, 1.25
 _SHAKES = {"hit": 0.015, "heavy": 0.05, "fall": 0.03, "gong": 0.07}
 _STRIKES, _IS_STRUCK = colour("ff2030", 0.6), colour("20ff90", 0.3)
-
-
-class Look(NamedTuple):
-    """How a side is shown."""
-
-    name: str
-    character: str
-    is_ghost: bool = False
 
 
 class Arena:

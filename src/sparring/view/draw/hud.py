@@ -6,10 +6,10 @@ from sparring.alpha.actions import DIZZY_AT
 from sparring.alpha.roster import load_character
 from sparring.alpha.state import ROUNDS_TO_WIN, TICKS_A_SECOND, Phase
 from sparring.game.frame import Frame
-from sparring.view.draw.arena import Look
 from sparring.view.draw.canvas import GOLD, MIST, SHADE, Align, Canvas
 from sparring.view.draw.display import WIDTH
 from sparring.view.draw.meshes import WHITE, colour, faded
+from sparring.view.footage import Look
 
 _MIDDLE, _GAP, _BAR = WIDTH / 2, 62, 520
 _LOST, _LOW = colour("e8384f"), colour("ff8a3c")

@@ -4,15 +4,17 @@ from collections.abc import Sequence
 
 from sparring.game.agent import Panel
 from sparring.rival.overlay import SUMMARY
-from sparring.view.draw.arena import Look
 from sparring.view.draw.canvas import GOLD, MIST, SHADE, Canvas
 from sparring.view.draw.display import HEIGHT, WIDTH
 from sparring.view.draw.meshes import WHITE, faded
-from sparring.view.titles import with_titles
+from sparring.view.footage import Look
+from sparring.view.titles import title_of, with_titles
 
 _LINE, _SIZE, _PAD = 18, 14, 8
 _TOP, _EDGE, _COLUMN = 150, 14, 290
 _BACKING = faded(SHADE, 0.88)
+_ABOUT_THE_PLAYER = "Rival", "Threat", "Player"
+"""How the titles begin of the rival's tables whose attacks are its opponent's."""
 _SOURCES: dict[tuple[str, ...], str] = {
     ("plays from", "a recorded moment"): "It is doing what its owner did at a moment like this.",
     (
@@ -31,8 +33,8 @@ def in_short(panels: Sequence[Panel], own: str, other: str) -> list[str]:
     sources = [
         _SOURCES[key] for panel in panels for key in map(tuple, panel.rows) if key in _SOURCES
     ]
-    top = ", ".join(" ".join(row) for row in panels[-1].rows[:3])
-    return [*sources, with_titles(f"{panels[-1].title}: {top}.", own)]
+    top = ", ".join(" ".join(row) for row in titled(panels[-1], own, other).rows[:3])
+    return [*sources, f"{panels[-1].title}: {top}."]
 
 
 def draw_summary(canvas: Canvas, looks: Sequence[Look], sides: Sequence[Sequence[Panel]]) -> None:
@@ -48,10 +50,24 @@ def draw_summary(canvas: Canvas, looks: Sequence[Look], sides: Sequence[Sequence
             canvas.text(words, x + 150, HEIGHT - y, 17, WHITE, fit=width - 150 - _PAD)
 
 
-def draw_overlay(canvas: Canvas, sides: Sequence[Sequence[Panel]]) -> None:
+def titled(panel: Panel, own: str, other: str) -> Panel:
+    """With each attack under the title that its maker's move list gives it."""
+    is_about_other = panel.title.startswith(_ABOUT_THE_PLAYER)
+
+    def in_titles(row: Sequence[str]) -> list[str]:
+        character = other if is_about_other or row[0].startswith("opponent") else own
+        return [with_titles(title_of(cell, character), character) for cell in row]
+
+    return panel._replace(rows=[in_titles(row) for row in panel.rows])
+
+
+def draw_overlay(canvas: Canvas, looks: Sequence[Look], sides: Sequence[Sequence[Panel]]) -> None:
     """Each side's tables go down its edge, then down the other. Logs run along the bottom."""
     panels = [
-        (side, panel) for side, own in enumerate(sides) for panel in own if panel.title != SUMMARY
+        (side, titled(panel, looks[side].character, looks[1 - side].character))
+        for side, own in enumerate(sides)
+        for panel in own
+        if panel.title != SUMMARY
     ]
     logs = [panel for _, panel in panels if panel.is_log][:4]
     bottom = HEIGHT - 34 - len(logs) * _LINE - _PAD

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from math import sin
 from pathlib import Path
@@ -24,9 +25,10 @@ from sparring.view.draw.meshes import colour, faded
 from sparring.view.draw.overlay import draw_overlay, draw_summary
 from sparring.view.draw.training import TrainingHud
 from sparring.view.scenes.menu import Item, Menu
-from sparring.view.scenes.move_list import draw_controls, draw_move_list
+from sparring.view.scenes.move_list import draw_controls, draw_countdown, draw_move_list
 from sparring.view.scenes.options import Options, learning_item
 from sparring.view.scenes.sides import Card, Human, OwnGhost, contender_of, look_of
+from sparring.view.takeover import RUN_UP
 
 _GHOSTLY = colour("a5f3ff")
 _THINKING_TICKS = 12
@@ -41,7 +43,7 @@ class Bout(Scene):
     def __init__(self, app: App, card: Card, then: Callable[["Bout"], Scene]) -> None:
         super().__init__(app)
         app.finish_jobs()
-        self.card, self._then = card, then
+        self.card, self.then = card, then
         self.contenders = first, second = [contender_of(app, card, side) for side in card.sides]
         self.looks = [look_of(contender) for contender in self.contenders]
         for contender in self.contenders if card.training or app.is_frozen else ():
@@ -52,7 +54,12 @@ class Bout(Scene):
                 with app.reporting():
                     self.learners[index] = self._learner(index)
         seed = secrets.randbits(53) if card.seed is None else card.seed
+        if card.takeover:
+            agents = card.takeover.agents(first.agent, second.agent)
+            first, second = replace(first, agent=agents[0]), replace(second, agent=agents[1])
         self.match = new_match(first, second, seed, training=card.training)
+        for _ in range(card.takeover.row - RUN_UP if card.takeover else 0):
+            self.match.tick()
         self.recording = cache(self.match.deferred_recording())
         """Builds the rounds that are over, once. That is too slow for the window's thread."""
         self._hud = Hud(self.looks, has_clock=not card.training)
@@ -64,6 +71,8 @@ class Bout(Scene):
         self._thoughts: list[Sequence[Panel]] = []
         app.arena.cast(self.looks)
         app.arena.shows_volumes = card.training
+        if card.takeover:
+            app.arena.cut_to(self.match.frame)
         app.sound.play_tune("fight")
 
     def _learner(self, index: int) -> LiveLearner:
@@ -116,7 +125,7 @@ class Bout(Scene):
             self._thoughts = [agent.explain() if agent else () for agent in self._thinkers]
         if match.game.winner is not None:
             app.back()
-            app.open(self._then(self))
+            app.open(self.then(self))
 
     def draw(self, canvas: Canvas) -> None:
         self._hud.draw(canvas, self.match.frame)
@@ -128,13 +137,16 @@ class Bout(Scene):
             words = "Your ghost is learning" if is_on else "Learning is paused"
             canvas.text(words, x + 26, 123, 16, shade)
         if self._overlay == _IN_FULL:
-            draw_overlay(canvas, self._thoughts)
+            draw_overlay(canvas, self.looks, self._thoughts)
         elif self.training_hud:
             self.training_hud.draw(canvas, self.match.frame)
         if self._overlay == _IN_WORDS:
             draw_summary(canvas, self.looks, self._thoughts)
-        tab = f"     •     Tab  {_NEXT_OVERLAY[self._overlay]}"
-        extra = "Esc  moves and pause" + tab * any(self._thinkers)
+        if (takeover := self.card.takeover) and self.match.frame.number < takeover.row:
+            port = self.card.sides.index(self.card.humans[0]) + 1
+            draw_countdown(canvas, self.match.frame, port, takeover.row - self.match.frame.number)
+        tab = f"     •     Tab: {_NEXT_OVERLAY[self._overlay]}"
+        extra = "Esc: moves and pause" + tab * any(self._thinkers)
         draw_controls(self.app, canvas, len(self.card.humans), extra)
 
     def leave(self) -> None:
@@ -155,7 +167,11 @@ class Bout(Scene):
         person, learner, home = self.contenders[index], self.learners[index], self.app.home
         if learner.has_learned:
             home.teach_ghost(person.name, person.character, learner.taught)
-        return home.ghost_file(person.name, person.character)
+        path = home.ghost_file(person.name, person.character)
+        if learner.has_learned and learner.switched:
+            with home.changing_progress() as progress:
+                progress.of(path).pauses[self.recording().fingerprint] = learner.switched
+        return path
 
     def _record_result(self) -> None:
         home, card = self.app.home, self.card
@@ -191,6 +207,7 @@ class Pause(Menu):
         volumes = "shown" if app.arena.shows_volumes else "hidden"
         return [
             Item("Go on", app.back),
+            *[Item("Try it again", self._again)] * bool(bout.card.takeover),
             Item("Moves of", value=bout.looks[self._side].name, change=self._other_side),
             *[learning_item(app)] * bool(bout.learners),
             *[Item("Hit volumes", value=volumes, change=self._volumes)] * bout.card.training,
@@ -203,6 +220,10 @@ class Pause(Menu):
 
     def _volumes(self, _: int) -> None:
         self.app.arena.shows_volumes ^= True
+
+    def _again(self) -> None:
+        self._give_up()
+        self.app.open(Bout(self.app, self._bout.card, self._bout.then))
 
     def _give_up(self) -> None:
         self.app.back()

@@ -1,26 +1,21 @@
 """Drills: choosing a habit, and meeting its situation ten times."""
 
-import secrets
 from collections.abc import Callable, Sequence
 from functools import partial
-from pathlib import Path
 from random import Random
 
-from sparring.agents.contender import ghost_contender
-from sparring.ghost.ghost import Ghost
 from sparring.view.app import App, Scene
 from sparring.view.devices import Switch
-from sparring.view.draw.arena import Look
 from sparring.view.draw.canvas import BAD, GOLD, GOOD, MIST, SHADE, Canvas
 from sparring.view.draw.display import WIDTH
 from sparring.view.draw.meshes import WHITE, faded
-from sparring.view.drill import Attempt, Drill
-from sparring.view.habits import NO_HABITS, Habit, ghosts_habits
+from sparring.view.drill import ATTEMPTS, Attempt, Setup, fair_setups
+from sparring.view.footage import Look
+from sparring.view.habits import NO_HABITS, Habit, habits_of, play_of
 from sparring.view.scenes.menu import Choice, Item, Menu
-from sparring.view.scenes.move_list import draw_controls
-from sparring.view.scenes.sides import kept_ghosts
+from sparring.view.scenes.move_list import draw_controls, draw_countdown
+from sparring.view.scenes.sides import Kept, kept_ghosts
 
-ATTEMPTS = 10
 _VERDICT_TICKS = 70
 
 
@@ -31,30 +26,32 @@ class Drills(Menu):
         app = self.app
         ghosts = [
             Item(
-                ghost_contender(ghost).name,
-                partial(self._open, path, ghost),
-                "Break your own habits." if app.is_players(path) else "Learn to punish its habits.",
-                (ghost.character or "").title(),
+                kept.name,
+                partial(self._open, kept),
+                "Break your own habits." if app.is_players(kept.path) else "Punish its habits.",
+                (kept.ghost.character or "").title(),
             )
-            for path, ghost in kept_ghosts(app)
+            for kept in kept_ghosts(app)
         ]
         hint = "A drill needs a ghost. Fight a few matches, or open a friend's under Ghosts."
         return [*ghosts, Item("Back", app.back, "" if ghosts else hint)]
 
-    def _open(self, path: Path, ghost: Ghost) -> None:
-        self.app.open(HabitList(self.app, path, ghost))
+    def _open(self, kept: Kept) -> None:
+        self.app.open(HabitList(self.app, kept))
 
 
 class HabitList(Menu):
-    def __init__(
-        self, app: App, path: Path, ghost: Ghost, habits: Sequence[Habit] | None = None
-    ) -> None:
+    def __init__(self, app: App, kept: Kept) -> None:
         super().__init__(app)
-        self._path, self._ghost, self._habits = path, ghost, habits
-        self._is_own = app.is_players(path)
+        self._path, self._is_own = kept.path, app.is_players(kept.path)
         self.title = "Break a habit" if self._is_own else "Punish a habit"
-        if habits is None:
-            app.jobs.start(partial(ghosts_habits, app.scouting, app.home, ghost), self._found)
+        self._habits: Sequence[Habit] | None = None
+
+        def drillable() -> list[Habit]:
+            habits = habits_of(app.scouting, play_of(app.home, kept.ghost))
+            return [habit for habit in habits if any(fair_setups(habit, not self._is_own))]
+
+        app.jobs.start(drillable, self._found)
 
     def _found(self, habits: Sequence[Habit]) -> None:
         self._habits, self.cursor = habits, 0
@@ -72,7 +69,6 @@ class HabitList(Menu):
                 + (f" Your best is {best[habit.key]} of {ATTEMPTS}." if habit.key in best else ""),
             )
             for habit in self._habits
-            if habit.occasions
         ]
         return [
             *(drills or [Item("Nothing to drill yet", hint=NO_HABITS)]),
@@ -80,9 +76,12 @@ class HabitList(Menu):
         ]
 
     def _start(self, habit: Habit) -> None:
-        contender = ghost_contender(self._ghost)
-        drill = Drill(habit, None if self._is_own else contender.agent)
-        self.app.open(DrillRun(self.app, drill, partial(self._finish, habit)))
+        app, finish = self.app, partial(self._finish, habit)
+        app.wait_for(
+            lambda: list(fair_setups(habit, not self._is_own)),
+            ("DRILL", "Finding the moments at which it came up."),
+            lambda setups: app.open(DrillRun(app, habit, setups, finish)),
+        )
 
     def _finish(self, habit: Habit, score: int) -> None:
         app = self.app
@@ -101,23 +100,23 @@ class HabitList(Menu):
 
 
 class DrillRun(Scene):
-    def __init__(self, app: App, drill: Drill, then: Callable[[int], None]) -> None:
+    def __init__(
+        self, app: App, habit: Habit, setups: Sequence[Setup], then: Callable[[int], None]
+    ) -> None:
         super().__init__(app)
-        self._drill, self._then = drill, then
-        occasions = drill.habit.occasions
-        self._occasions = Random().sample(occasions, len(occasions))
+        self._habit, self._setups, self._then = habit, Random().sample(setups, len(setups)), then
         self.results: list[bool] = []
         app.arena.aside = 0
         app.sound.play_tune("fight")
         self._next()
 
     def _next(self) -> None:
-        occasion = self._occasions[len(self.results) % len(self._occasions)]
-        self.attempt = attempt = Attempt(self._drill, occasion, secrets.randbits(53))
+        setup = self._setups[len(self.results) % len(self._setups)]
+        self.attempt = attempt = Attempt(setup)
         self._shown_for = 0
         self.app.arena.cast([
-            Look("", character, bool(self._drill.ghost) and port != attempt.port)
-            for port, character in enumerate(attempt.characters, 1)
+            Look("", character, setup.is_punish and port == setup.owner)
+            for port, character in enumerate(setup.characters, 1)
         ])  # fmt: skip
         self.app.arena.cut_to(attempt.frame)
 
@@ -141,24 +140,21 @@ class DrillRun(Scene):
             self._then(sum(self.results))
 
     def draw(self, canvas: Canvas) -> None:
-        attempt, is_punish = self.attempt, self._drill.ghost is not None
+        attempt, is_punish = self.attempt, self.attempt.setup.is_punish
         task = (
             "Hit it, and do not be hit." if is_punish else "Do something else, and do not be hit."
         )
         canvas.box(190, 20, WIDTH - 380, 164, SHADE)
-        canvas.text(self._drill.habit.sentence, WIDTH / 2, 54, 24, GOLD, "centre", fit=860)
+        canvas.text(self._habit.sentence, WIDTH / 2, 54, 24, GOLD, "centre", fit=860)
         canvas.text(task, WIDTH / 2, 84, 19, WHITE, "centre")
         for number in range(ATTEMPTS):
             shades = [GOOD if won else BAD for won in self.results] + [faded(MIST, 0.4)] * ATTEMPTS
             canvas.dot(WIDTH / 2 + 26 * (number - (ATTEMPTS - 1) / 2), 106, 8, shades[number])
-        own, other = attempt.frame.fighters[attempt.port], attempt.frame.fighters[3 - attempt.port]
         if verdict := attempt.verdict:
             shade = GOOD if verdict.is_success else BAD
             canvas.text(verdict.words, WIDTH / 2, 166, 44, shade, "centre", slant=True)
         elif waiting := attempt.frames_to_wait:
-            side = "left" if own["x"] < other["x"] else "right"
-            canvas.text(f"Get ready. You are on the {side}", WIDTH / 2, 154, 28, WHITE, "centre")
-            canvas.box(WIDTH / 2 - 3 * waiting, 166, 6 * waiting, 8, GOLD)
+            draw_countdown(canvas, attempt.frame, attempt.setup.port, waiting)
         else:
             canvas.text("Go!", WIDTH / 2, 166, 44, GOLD, "centre", slant=True)
-        draw_controls(self.app, canvas, 1, "Esc  leave")
+        draw_controls(self.app, canvas, 1, "Esc: leave")

@@ -12,18 +12,27 @@ from sparring.ghost.ghost import Ghost
 from sparring.support.files import make_folder
 from sparring.support.text import counted, file_stem
 from sparring.view.app import App
+from sparring.view.coverage import Coverage, coverage_of
 from sparring.view.draw.canvas import Canvas
-from sparring.view.draw.card import Section, draw_card
-from sparring.view.habits import NO_HABITS, Habit, favourite_attack, ghosts_habits
+from sparring.view.draw.card import Meter, Section, draw_card
+from sparring.view.habits import NO_HABITS, Habit, habits_of, play_of
 from sparring.view.progress import GhostHistory
 from sparring.view.scenes.browser import Browser
 from sparring.view.scenes.drills import HabitList
-from sparring.view.scenes.menu import Choice, Item, Menu
+from sparring.view.scenes.menu import Choice, Item, Menu, turn
+from sparring.view.scenes.naming import Naming
 from sparring.view.scenes.options import learning_item
 from sparring.view.scenes.result import start_bout
-from sparring.view.scenes.sides import Card, Human, kept_ghosts
+from sparring.view.scenes.sides import Card, Human, Kept, kept_ghost, kept_ghosts
+from sparring.view.settings import DEFAULT_NAMES
 
-_HABITS_SHOWN, _MILESTONES_SHOWN = 6, 60
+_MILESTONES_SHOWN = 60
+_VIEWS = "Situations", "Habits", "Record"
+
+
+def is_named(ghost: Ghost) -> bool:
+    """Whether its name would tell it from anyone else's."""
+    return any(name not in DEFAULT_NAMES for name in ghost.player)
 
 
 def about_ghost(ghost: Ghost) -> str:
@@ -39,9 +48,18 @@ def _record(history: GhostHistory) -> str:
     return f"It has won {history.wins:,} and lost {history.losses:,} against people here."
 
 
-def _fight(app: App, path: Path | None, ghost: Ghost) -> None:
+def _fight(app: App, kept: Kept) -> None:
     you = Human(0, app.settings.people[0].character)
-    start_bout(app, Card((you, ghost_contender(ghost, options=app.setup)), ghost_file=path))
+    start_bout(app, Card((you, kept.contender(app)), ghost_file=kept.path))
+
+
+def _situation(seen: Coverage, is_owners: bool) -> Meter:
+    """A friend's ghost shows what it does, but not how much of its owner it has seen."""
+    usual = f"{seen.answer}, {seen.answers} of {seen.times}"
+    if not is_owners:
+        return Meter(seen.title, None, usual if seen.times else "did not come up")
+    so_far = f"seen {counted(seen.times, 'time')}" if seen.times else "not seen yet"
+    return Meter(seen.title, seen.times / seen.enough, usual if seen.is_learned else so_far)
 
 
 class Ghosts(Menu):
@@ -51,12 +69,12 @@ class Ghosts(Menu):
         app, progress = self.app, self.app.progress()
         ghosts = (
             Item(
-                ghost_contender(ghost).name,
-                partial(self._open, path, ghost),
-                f"{about_ghost(ghost)} {_record(progress.of(path))}",
-                (ghost.character or "").title(),
+                kept.name,
+                partial(self._open, kept),
+                f"{about_ghost(kept.ghost)} {_record(progress.of(kept.path))}",
+                (kept.ghost.character or "").title(),
             )
-            for path, ghost in kept_ghosts(app)
+            for kept in kept_ghosts(app)
         )
         find = lambda: app.open(Browser(app, "Open a ghost", self._adopt, for_folder=False))  # noqa: E731
         return [
@@ -66,42 +84,54 @@ class Ghosts(Menu):
             Item("Back", app.back, f"Ghosts and matches are kept in {app.home.folder}"),
         ]
 
-    def _open(self, path: Path, ghost: Ghost) -> None:
-        self.app.open(GhostPage(self.app, path, ghost))
+    def _open(self, kept: Kept) -> None:
+        self.app.open(GhostPage(self.app, kept))
 
     def _adopt(self, path: Path) -> None:
-        ghost, kept = load_ghost(path), None
+        app, ghost = self.app, load_ghost(path)
         ghost_contender(ghost, path.name)
-        with self.app.reporting():
-            kept = self.app.home.keep_friend(ghost)
-        _fight(self.app, kept, ghost)
+        app.open(page := GhostPage(app, kept_ghost(app, app.home.keep_friend(ghost))))
+        if not is_named(ghost):
+            page.ask_name()
 
 
 class GhostPage(Menu):
-    def __init__(self, app: App, path: Path, ghost: Ghost) -> None:
+    def __init__(self, app: App, kept: Kept) -> None:
         super().__init__(app)
-        self.title, self._path, self._ghost = ghost_contender(ghost).name, path, ghost
-        self._habits: Sequence[Habit] | None = None
+        self._path, self._ghost, self.title = self._kept = kept
+        self._view, self._is_owners = _VIEWS[0], bool(app.home.matches_of(kept.ghost))
+        self._habits: Sequence[Habit] = ()
+        self._coverage: Sequence[Coverage] = ()
         self.sections: list[Section] = []
-        app.jobs.start(partial(ghosts_habits, app.scouting, app.home, ghost), self._found)
+        app.jobs.start(self._study, lambda _: self.refresh())
 
-    def _found(self, habits: Sequence[Habit]) -> None:
-        self._habits = habits
-        self.refresh()
+    def _study(self) -> None:
+        played = play_of(self.app.home, self._ghost)
+        self._habits, self._coverage = habits_of(self.app.scouting, played), coverage_of(played)
 
     def items(self) -> Sequence[Item]:
-        app, path, ghost = self.app, self._path, self._ghost
-        self.sections = list(self._describe(app.progress().of(path)))
+        app = self.app
+        self.sections = list(self._describe(app.progress().of(self._path)))
+
+        def next_view(step: int) -> None:
+            self._view = turn(_VIEWS, self._view, step)
 
         def share(anonymous: bool) -> None:
             app.open(Browser(app, "Save where?", partial(self._share, anonymous), True))
 
+        def share_named() -> None:
+            share(False)
+            if not is_named(self._ghost):
+                self.ask_name()
+
         sure = [Item("No, keep it", app.back), Item("Yes, start again", self._reset)]
         return [
-            Item("Fight it", partial(_fight, app, path, ghost)),
-            Item("Drill a habit", lambda: app.open(HabitList(app, path, ghost, self._habits))),
+            Item("Fight it", partial(_fight, app, self._kept)),
+            Item("Show", None, "", self._view, next_view),
+            Item("Drill a habit", lambda: app.open(HabitList(app, self._kept))),
             Item("Open the full report", self._report, "It opens in your browser."),
-            Item("Save it for a friend", partial(share, False), "The file holds its owner's name."),
+            Item("Rename it", self.ask_name),
+            Item("Save it for a friend", share_named, "The file holds its owner's name."),
             Item(
                 "Save it with no name",
                 partial(share, True),
@@ -111,23 +141,44 @@ class GhostPage(Menu):
             Item("Back", app.back),
         ]
 
+    def ask_name(self) -> None:
+        app = self.app
+
+        def adopt(path: Path) -> None:
+            self._path, self._ghost, self.title = self._kept = kept_ghost(app, path)
+            for seat, saved in zip(app.settings.people, app.home.settings().people, strict=True):
+                seat.name = saved.name
+
+        def rename(name: str) -> None:
+            app.finish_jobs()
+            app.wait_for(partial(app.home.rename, self._path, name), ("ONE MOMENT", ""), adopt)
+
+        hint = "" if app.home.is_friend(self._path) else "Its owner plays under that name too."
+        app.open(Naming(app, "Whose ghost is it?", hint, rename))
+
     def _describe(self, history: GhostHistory) -> Iterator[Section]:
-        ghost = self._ghost
-        lines = [f"{habit.sentence}." for habit in (self._habits or ())[:_HABITS_SHOWN]]
-        otherwise = "Looking…" if self._habits is None else NO_HABITS
-        is_owners = bool(self.app.home.matches_of(ghost))
-        yield Section(
-            "Habits" if is_owners else "Habits, from its sparring with the personas",
-            lines or [f"{otherwise} {favourite_attack(ghost)}"],
-        )
-        counts = [milestone.habits for milestone in history.milestones[-_MILESTONES_SHOWN:]]
-        chart = (
-            [f"Habits found after each bout, from {counts[0]} to {counts[-1]}:"]
-            if any(counts[1:])
-            else []
-        )
-        yield Section("Growth", [about_ghost(ghost), *chart], counts * bool(chart))
-        yield Section("Record", [_record(history)])
+        source = "" if self._is_owners else ", from a few test matches"
+        if self._view == "Record":
+            counts = [milestone.habits for milestone in history.milestones[-_MILESTONES_SHOWN:]]
+            counts *= any(counts[1:])
+            chart = ["Habits found after each bout:"] * bool(counts)
+            yield Section("Growth", [about_ghost(self._ghost), *chart], counts)
+            yield Section("Record", [_record(history)])
+        elif not self._coverage:
+            yield Section(self._view, ["Looking…"])
+        elif self._view == "Habits":
+            lines = [f"{habit.sentence}." for habit in self._habits]
+            yield Section(f"Habits{source}", lines or [NO_HABITS])
+        else:
+            known, count = sum(seen.is_learned for seen in self._coverage), len(self._coverage)
+            meters = [_situation(seen, self._is_owners) for seen in self._coverage]
+            heading = f"It knows {known} of {count} situations"
+            if self._is_owners:
+                yield Section(
+                    heading, ["The dojo draws out the rest."] * (known < count), (), meters
+                )
+            else:
+                yield Section(f"What it does{source}", [], (), meters)
 
     def draw(self, canvas: Canvas) -> None:
         super().draw(canvas)

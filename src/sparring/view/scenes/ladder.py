@@ -5,25 +5,24 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from sparring.agents.contender import RIVAL, ghost_contender, make_contender, new_ghost
+from sparring.agents.contender import RIVAL, ghost_contender, make_contender
 from sparring.agents.series import play_series
 from sparring.alpha.personas import styles
 from sparring.ghost.files.ghost_file import load_ghost, save
-from sparring.ghost.lesson import fitted, make_lesson, teach
 from sparring.ghost.policy.training import Progress
-from sparring.situations.observer import Observer
 from sparring.support.files import make_folder
 from sparring.support.text import fold
 from sparring.view.app import App
 from sparring.view.scenes.menu import Item, Menu
 from sparring.view.scenes.result import start_bout
 from sparring.view.scenes.sides import Card, Human, OwnGhost, OwnRival, Side
+from sparring.view.upkeep import ghost_from
 
 PERSONAS = "novice", "grappler", "rushdown", "jumper", "turtle", "zoner"
 """Roughly from the easiest to beat."""
 OWN = "your ghost"
 RUNGS = (*PERSONAS, OWN, RIVAL)
-_TEACHERS = "footsies", "rushdown", "zoner"
+_TEACHERS = "persona:footsies", "persona:rushdown", "persona:zoner"
 """Whom a persona fights while its ghost learns it."""
 
 
@@ -32,14 +31,12 @@ def make_ghost(persona: str, path: Path, progress: Progress) -> None:
     if os.path.exists(path):  # noqa: PTH110
         return
     owner = make_contender(f"persona:{persona}")
-    ghost = new_ghost(owner.character)
-    matches = (
-        next(play_series(owner, make_contender(f"persona:{other}"), 1, seed))
+    matches = [
+        next(play_series(owner, make_contender(other), 1, seed))
         for seed, other in enumerate(_TEACHERS)
-    )
-    lessons = [make_lesson(ghost, Observer(ghost.profile), match, 1) for match in matches]
+    ]
     make_folder(path.parent)
-    save(fitted(teach(ghost, lessons, [persona.title()]), progress), path)
+    save(ghost_from(matches, 1, persona.title(), progress), path)
 
 
 class Ladder(Menu):
@@ -83,8 +80,9 @@ class Ladder(Menu):
         )
         if rung in PERSONAS:
             path = self._file(rung)
+            app.finish_jobs()
             if not os.path.exists(path):  # noqa: PTH110
-                waiting = "Its ghost is learning it. This happens only once."
+                waiting = "Your opponent is being trained. This happens only once."
                 app.wait_for(
                     partial(make_ghost, rung, path, app.upkeep.check_open), (rung.upper(), waiting)
                 )

@@ -12,7 +12,6 @@ from sparring.view.draw.meshes import INK, WHITE, faded
 Option = TypeVar("Option")
 LEFT, MENU_WIDTH = 50, 430
 ASIDE = 0.42
-_ROWS_SHOWN = 9
 
 
 class Item(NamedTuple):
@@ -34,7 +33,7 @@ def turn(options: Sequence[Option], current: Option, step: int) -> Option:
 
 class Menu(Scene):
     title = footer = ""
-    top, row_height = 190, 42
+    top, row_height, rows = 190, 42, 10
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
@@ -88,17 +87,15 @@ class Menu(Scene):
         canvas.box(-80, 0, MENU_WIDTH + LEFT + 100, HEIGHT, SHADE, lean=70)
         canvas.box(MENU_WIDTH + LEFT + 20, 0, 4, HEIGHT, GOLD, lean=70)
         canvas.text(self.title, LEFT, 120, 52, GOLD, fit=MENU_WIDTH + 40, slant=True)
-        first = max(0, min(self.cursor - _ROWS_SHOWN // 2, len(items) - _ROWS_SHOWN))
-        for row, item in enumerate(items[first : first + _ROWS_SHOWN]):
+        first = max(0, min(self.cursor - self.rows // 2, len(items) - self.rows))
+        for row, item in enumerate(items[first : first + self.rows]):
             self._draw_item(
                 canvas, item, self.top + row * self.row_height, first + row == self.cursor
             )
         if first:
             canvas.arrow(LEFT - 28, self.top - 8, 16, "8", MIST)
-        if first + _ROWS_SHOWN < len(items):
-            canvas.arrow(
-                LEFT - 28, self.top + (_ROWS_SHOWN - 1) * self.row_height - 8, 16, "2", MIST
-            )
+        if first + self.rows < len(items):
+            canvas.arrow(LEFT - 28, self.top + (self.rows - 1) * self.row_height - 8, 16, "2", MIST)
         canvas.text(items[self.cursor].hint, LEFT, 618, 17, WHITE, wrap=MENU_WIDTH)
         keys = "A: choose    B: back" if self.app.pads.count else "Enter: choose    Esc: back"
         canvas.text(self.footer or f"Arrows: move    {keys}", LEFT, 700, 15, MIST)

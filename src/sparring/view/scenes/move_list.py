@@ -1,6 +1,7 @@
 """The controls, and each character's moves."""
 
 from sparring.alpha.roster import load_character
+from sparring.game.frame import Frame
 from sparring.view.app import App
 from sparring.view.draw.canvas import GOLD, MIST, SHADE, Canvas
 from sparring.view.draw.display import HEIGHT, WIDTH
@@ -15,6 +16,10 @@ _INPUTS: dict[str, tuple[str, Control]] = {
     "low_weak": ("2", "weak"), "low_strong": ("2", "strong"),
     "jump_weak": ("8", "weak"), "jump_strong": ("8", "strong"),
     "throw": ("", "throw"), "projectile": ("236", "weak"), "anti_air": ("623", "strong"),
+}  # fmt: skip
+_KINDS = {
+    "jump_weak": " (in the air)", "jump_strong": " (in the air)",
+    "throw": " (throw)", "projectile": " (projectile)", "anti_air": " (anti-air)",
 }  # fmt: skip
 _BASICS = (
     ("Guard high", "4", "hold it"),
@@ -43,11 +48,20 @@ def draw_controls(app: App, canvas: Canvas, seats: int, extra: str) -> None:
     for seat in range(seats):
         ways = " ".join(label_of(app, seat, way) for way in ("up", "left", "down", "right"))
         stick = "Stick" if app.pads.count > seat else "Arrows" if ways.count("Arrow") == 4 else ways
-        buttons = "   ".join(f"{label_of(app, seat, c)}  {c}" for c in CONTROLS[4:])
-        parts.append(f"P{seat + 1}:  " * (seats > 1) + f"{stick}  move   {buttons}")
+        keys = {"move": stick} | {c: label_of(app, seat, c) for c in CONTROLS[4:]}
+        told = "    ".join(f"{control.title()}: {key}" for control, key in keys.items())
+        parts.append(f"P{seat + 1}    " * (seats > 1) + told)
     canvas.box(0, HEIGHT - 28, WIDTH, 28, faded(SHADE, 0.75))
     line = "     •     ".join(filter(None, [*parts, extra]))
     canvas.text(line, WIDTH / 2, HEIGHT - 9, 15, WHITE, "centre", fit=WIDTH - 30)
+
+
+def draw_countdown(canvas: Canvas, frame: Frame, port: int, frames: int) -> None:
+    """Until the player is given the controls of that port."""
+    side = "left" if frame.fighters[port]["x"] < frame.fighters[3 - port]["x"] else "right"
+    canvas.box(WIDTH / 2 - 260, 120, 520, 64, SHADE)
+    canvas.text(f"Get ready. You are on the {side}", WIDTH / 2, 154, 28, WHITE, "centre")
+    canvas.box(WIDTH / 2 - 2 * frames, 166, 4 * frames, 8, GOLD)
 
 
 def draw_move_list(app: App, canvas: Canvas, character: str, seat: int) -> None:
@@ -61,7 +75,7 @@ def draw_move_list(app: App, canvas: Canvas, character: str, seat: int) -> None:
         attack = fighter.attacks[name]
         kind = "throw" if name == "throw" else attack.guard
         note = "cannot be hit as it starts" if attack.invulnerable else _STOPPED_BY[kind]
-        title = attack.title + " (in the air)" * name.startswith("jump")
+        title = attack.title + _KINDS.get(name, "")
         moves.append((title, stick, label_of(app, seat, button), note, WARNINGS[kind]))
     for number, (title, stick, key, note, glow) in enumerate([*rows, *moves], 1):
         baseline = y + 4 + 30 * number

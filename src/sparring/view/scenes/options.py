@@ -85,8 +85,7 @@ class Bindings(Menu):
             self._asked = self._items = None
         elif switch.device != TYPED and (switch.device == KEYBOARD) == self._is_keyboard:
             control, self._asked, self._items = self._asked, None, None
-            self._bind(control, switch.name)
-            self.app.settings_changed()
+            self._bind({control: switch.name})
 
     def _label(self, control: Control) -> str:
         name = self._bindings[control]
@@ -96,20 +95,25 @@ class Bindings(Menu):
             self.app.keyboard.label(name) if self._is_keyboard else name.replace("_", " ").title()
         )
 
-    def _bind(self, control: Control, name: str) -> None:
-        """Whatever had that key takes this control's old one, so no key does two things."""
-        people = self.app.settings.people
-        for bindings in (
-            [person.keys for person in people] if self._is_keyboard else [self._bindings]
-        ):
-            bindings.update({c: self._bindings[control] for c, n in bindings.items() if n == name})
-        self._bindings[control] = name
+    def _bind(self, wanted: dict[Control, str]) -> None:
+        """A control of theirs that had the key takes the old one, so no key does two things."""
+        app, bindings = self.app, self._bindings
+        others = app.settings.people[1 - self._seat].keys if self._is_keyboard else {}
+        for control, name in others.items():
+            if name in wanted.values():
+                owner, key = f"Player {2 - self._seat}", app.keyboard.label(name)
+                app.notify(f"{key} is {owner}'s key for {control}. Change theirs first.")
+                return
+        for control, name in wanted.items():
+            swapped = {c: bindings[control] for c, n in bindings.items() if n == name}
+            bindings |= swapped | {control: name}
+            for other in swapped.keys() - wanted.keys():
+                app.notify(f"{other.title()} had that, and is now {self._label(other)}.")
+        app.settings_changed()
 
     def _use_defaults(self) -> None:
         default = Seat.default(self._seat)
-        for control, name in (default.keys if self._is_keyboard else default.pad).items():
-            self._bind(control, name)
-        self.app.settings_changed()
+        self._bind(default.keys if self._is_keyboard else default.pad)
 
 
 def learning_item(app: App) -> Item:

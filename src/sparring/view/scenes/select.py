@@ -20,7 +20,7 @@ from sparring.support.files import make_folder
 from sparring.support.listener import Listener
 from sparring.support.text import fold
 from sparring.view.app import App
-from sparring.view.draw.arena import Look
+from sparring.view.footage import Look
 from sparring.view.scenes.ghosts import about_ghost
 from sparring.view.scenes.menu import ASIDE, Item, Menu, turn
 from sparring.view.scenes.naming import Naming
@@ -61,9 +61,8 @@ def _opponents(app: App, mode: Mode) -> list[Opponent]:
         1 if mode == "Fight" else len(found), Opponent("Rival", about, OwnRival("", "kite"))
     )
     ghosts = [
-        Opponent(side.name, about_ghost(ghost), side, path)
-        for path, ghost in kept_ghosts(app)
-        for side in [ghost_contender(ghost, options=app.setup)]
+        Opponent(kept.name, about_ghost(kept.ghost), kept.contender(app), kept.path)
+        for kept in kept_ghosts(app)
     ]
     place = len(_DUMMIES) if mode == "Training" else len(found)
     return [*found[:place], *ghosts, *found[place:]]
@@ -72,6 +71,7 @@ def _opponents(app: App, mode: Mode) -> list[Opponent]:
 class Select(Menu):
     def __init__(self, app: App, mode: Mode) -> None:
         super().__init__(app)
+        app.wait_for_rules()
         self.title = self._mode = mode
         self._opponents = _opponents(app, mode)
         self._opponent = self._opponents[0]
@@ -135,7 +135,7 @@ class Select(Menu):
             make_folder(memory.parent)
             rival.remember()
 
-        levels = "It changes the rival's eyes and hands, never the rules. Even keeps matches close."
+        levels = "Even keeps matches close. The others set how quick and how careful the rival is."
         return [
             Item("Difficulty", None, levels, app.settings.difficulty.title(), next_level),
             Item(

@@ -10,10 +10,10 @@ from sparring.game.recording import Recording
 from sparring.ghost.ghost import Method
 from sparring.view.app import App, Scene
 from sparring.view.devices import Switch
-from sparring.view.draw.arena import Look
 from sparring.view.draw.canvas import Canvas
 from sparring.view.draw.card import Section, draw_card
 from sparring.view.draw.hud import Hud
+from sparring.view.footage import Look
 from sparring.view.scenes.bout import Bout
 from sparring.view.scenes.menu import Item, Menu
 from sparring.view.scenes.move_list import draw_controls
@@ -150,5 +150,5 @@ class PlayAlong(Scene):
             self.app,
             canvas,
             1,
-            "Press as if you were fighting     •     Esc  start this part again",
+            "Press as if you were fighting     •     Esc: start this part again",
         )

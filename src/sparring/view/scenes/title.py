@@ -7,36 +7,38 @@ from random import Random
 from sparring.agents.contender import make_contender
 from sparring.agents.series import new_match
 from sparring.alpha.personas import styles
+from sparring.game.match import Match
 from sparring.view.app import App
 from sparring.view.draw.canvas import GOLD, MIST, Canvas
 from sparring.view.draw.meshes import WHITE
 from sparring.view.scenes.drills import Drills
 from sparring.view.scenes.ghosts import Ghosts
 from sparring.view.scenes.ladder import Ladder
+from sparring.view.scenes.matches import Matches
 from sparring.view.scenes.menu import ASIDE, LEFT, Item, Menu
 from sparring.view.scenes.options import Options
-from sparring.view.scenes.result import start_bout
+from sparring.view.scenes.result import ABOUT_DOJO, start_bout, start_dojo
 from sparring.view.scenes.select import Mode, Select
 from sparring.view.scenes.sides import Card, Human, OwnGhost, look_of
 from sparring.view.scenes.tutorial import Tutorial
 
 
 class Title(Menu):
-    top, row_height = 304, 35
+    top, row_height, rows = 296, 29, 11
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
         self._random = Random()
-        self._next_match()
+        self._match: Match | None = None
 
-    def _next_match(self) -> None:
+    def _next_match(self) -> Match:
         names = (self._random.choice(list(styles())) for _ in range(2))
         sides = [
             make_contender(f"persona:{n}@{c}")
             for n, c in zip(names, ("kite", "anvil"), strict=True)
         ]
-        self._match = new_match(sides[0], sides[1], self._random.getrandbits(32))
         self._looks = [look_of(side) for side in sides]
+        return new_match(sides[0], sides[1], self._random.getrandbits(32))
 
     def items(self) -> Sequence[Item]:
         app, you = self.app, self.app.settings.people[0]
@@ -55,6 +57,7 @@ class Title(Menu):
         )
         return [
             *[lesson] * is_new,
+            Item("Dojo", partial(start_dojo, app), ABOUT_DOJO),
             Item(
                 "Ladder", lambda: app.open(Ladder(app)), "Beat the ghosts, yourself and the rival."
             ),
@@ -76,7 +79,12 @@ class Title(Menu):
             Item(
                 "Ghosts",
                 lambda: app.open(Ghosts(app)),
-                "See their habits. Send yours to a friend, or open theirs.",
+                "See what each has learned. Send yours to a friend, or open theirs.",
+            ),
+            Item(
+                "Matches",
+                lambda: app.open(Matches(app)),
+                "Watch one, take it over, or take it out of your ghost.",
             ),
             Item("Options", lambda: app.open(Options(app)), "Keys, pads, sound, and the tutorial."),
             Item("Quit", app.go),
@@ -90,11 +98,14 @@ class Title(Menu):
 
     def tick(self) -> None:
         app = self.app
-        if self._match.game.winner is not None:
-            self._next_match()
+        app.sound.play_tune("calm")
+        if not app.rules_job.are_done:
+            app.arena.show_stage()
+            return
+        if not self._match or self._match.game.winner is not None:
+            self._match = self._next_match()
         before = self._match.frame
         self._match.tick()
-        app.sound.play_tune("calm")
         app.arena.aside = ASIDE
         app.arena.cast(self._looks)
         app.present(before, self._match.frame, silent=True)

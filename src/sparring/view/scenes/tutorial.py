@@ -8,10 +8,10 @@ from sparring.alpha.state import GRAB, STRONG, WEAK, Action, Contact
 from sparring.game.agent import NUMPAD, turned
 from sparring.view.app import App, Scene
 from sparring.view.devices import Switch
-from sparring.view.draw.arena import Look
 from sparring.view.draw.canvas import GOLD, GOOD, MIST, SHADE, Canvas
 from sparring.view.draw.display import WIDTH
 from sparring.view.draw.meshes import WHITE, faded
+from sparring.view.footage import Look
 from sparring.view.scenes.move_list import draw_controls, label_of
 from sparring.view.settings import CONTROLS
 
@@ -83,6 +83,7 @@ TASKS = (
 class Tutorial(Scene):
     def __init__(self, app: App) -> None:
         super().__init__(app)
+        app.wait_for_rules()
         character = app.settings.people[0].character
         self._game = AlphaFighter(character, "anvil", training=True)
         while not self._game.observe().own["phase"]:
@@ -112,7 +113,7 @@ class Tutorial(Scene):
             self.app.sound.play("accept")
         if self.done == len(TASKS):
             self.app.back()
-            self.app.notify("That is all. Esc in any match lists the moves. Now try the Ladder.")
+            self.app.notify("That is all. Esc in any match lists the moves. Now try the Dojo.")
 
     def _partner(self, task: Task) -> int:
         own, partner = self.frame.own, self.frame.opponent
@@ -140,7 +141,7 @@ class Tutorial(Scene):
         for number in range(len(TASKS)):
             x = WIDTH / 2 + 24 * (number - len(TASKS) // 2)
             canvas.dot(x, 137, 6, GOLD if number <= self.done else faded(MIST, 0.4))
-        draw_controls(self.app, canvas, 1, "Tab  skip this one     •     Esc  leave")
+        draw_controls(self.app, canvas, 1, "Tab: skip this one     •     Esc: leave")
 
     def leave(self) -> None:
         with self.app.home.changing_progress() as progress:
