@@ -6,11 +6,12 @@ from pathlib import Path
 
 import sparring
 from benchmarks.alpha.pool import PERSONAS
+from sparring.analysis.notes import Scout
 from sparring.analysis.play_stats import PlayStats, stats_of
-from sparring.profiles.loader import load_profile
-from sparring.situations.observer import Observer
+from sparring.profiles.loader import load_report_spec
 
-OBSERVER = Observer(load_profile("alpha_fighter"))
+SCOUT = Scout(load_report_spec("alpha_fighter"))
+OBSERVER = SCOUT.plain_observer
 _BACK_OFF = 8
 """The shorter context counts as this many observations of the longer."""
 
@@ -21,7 +22,7 @@ class Classifier:
         self._totals = {name: Counter() for name in PERSONAS}
         for recording in sparring.recordings(pool, workers=1):
             for fighter in recording.fighters:
-                for string, count in stats_of(OBSERVER, recording, fighter.port).strings.items():
+                for string, count in stats_of(SCOUT, recording, fighter.port).strings.items():
                     for start in range(3):
                         self._counts[fighter.name][string[start:]] += count
                         self._totals[fighter.name][string[start:-1]] += count

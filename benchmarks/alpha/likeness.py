@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 import sparring
-from benchmarks.alpha.classifier import OBSERVER, Classifier
+from benchmarks.alpha.classifier import OBSERVER, SCOUT, Classifier
 from benchmarks.alpha.pool import PERSONAS, base_without, record_pool
 from benchmarks.data import Bench, on_all_cores
 from benchmarks.report import Report
@@ -17,7 +17,7 @@ from sparring.agents.contender import Contender, make_contender
 from sparring.agents.series import new_match, play_series
 from sparring.alpha.personas import styles
 from sparring.alpha.roster import CHARACTERS
-from sparring.analysis.play_stats import PlayStats, divergence, stats_of
+from sparring.analysis.play_stats import CONNECTS, PlayStats, divergence, stats_of
 from sparring.formats.match_file import save_match
 from sparring.game.agent import STICK
 from sparring.ghost.lesson import blank_ghost
@@ -69,7 +69,7 @@ def play(
             match.tick()
             intents.append(getattr(subject.agent, "upcoming_move", None))
         recording = match.recording()
-        all_stats.append(stats_of(OBSERVER, recording, port))
+        all_stats.append(stats_of(SCOUT, recording, port))
         if isinstance(subject.agent, PolicyAgent):
             outcomes.update(_outcomes(recording, port, intents))
     return all_stats, outcomes
@@ -107,7 +107,7 @@ def compare(
     gaps = {
         name: abs(rates.get(name, 0) - rate) / (1 if name == _WON or "guarded" in name else rate)
         for name, rate in theirs.rates().items()
-        if name not in ("decisions a minute", "share of time guarding")
+        if name not in ("decisions a minute", "share of time guarding", CONNECTS)
     }
     shares = [(rates.get(n, 0), rate) for n, rate in theirs.rates().items() if "guarded" in n]
     gaps["share guarded, relative to the persona's"] = sum(abs(a - b) for a, b in shares) / sum(

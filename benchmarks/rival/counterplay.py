@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.alpha.classifier import OBSERVER, Classifier
+from benchmarks.alpha.classifier import SCOUT, Classifier
 from benchmarks.alpha.pool import PERSONAS, record_pool
 from benchmarks.data import Bench, on_all_cores
 from benchmarks.report import Report, in_percent
@@ -35,7 +35,7 @@ def _trial(persona: str, pool: Path) -> list[tuple[float, ...]]:
             20,
             seed,
         )
-        late = [stats_of(OBSERVER, recording, 1) for recording in list(series)[10:]]
+        late = [stats_of(SCOUT, recording, 1) for recording in list(series)[10:]]
         strays = sum(c.moves[move] for c in late for move in unused) / sum(
             c.moves.total() for c in late
         )

@@ -1,13 +1,19 @@
 """Finds habits: options that a player takes far more often than anything but habit explains."""
 
 from collections import Counter
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from sparring.analysis import situations as words
+from sparring.analysis.dossier import Dossier
+from sparring.analysis.intervals import wilson
+from sparring.analysis.notes import Scout
 from sparring.analysis.options import RARE, OptionTable
 from sparring.analysis.significance import Counts, Finding, find_habits, still_held
+from sparring.analysis.situations import Key
+from sparring.game.recording import Recording
 from sparring.support.compiled import Flags, Floats, Ints
 
 MOST_HABITS = 10
@@ -48,6 +54,63 @@ def habits_of(table: OptionTable) -> list[Habit]:
     rates, worth = expectation(table)
     counts, recent = table.counts(rates), table.recent_counts(rates)
     return _distinct(table, significant(table, counts, recent, worth, askable(table)))
+
+
+def described(table: OptionTable, habit: Habit) -> dict[str, Any]:
+    """What is said of a habit, wherever it is shown."""
+    cell = row, column = habit.row, habit.column
+    count, chances = int(table.used[cell]), int(table.chances[row])
+    situation, move = table.words(row), table.options[column]
+    then = [table.options[each] for each in habit.then]
+    routine = f", usually followed by {' and '.join(then)}" if then else ""
+    low, high = wilson(count, chances, table.clustering[cell])
+    typical = table.typical_rate(row, column)
+    norm = None if typical is None else table.norms[row]
+    otherwise = float(table.otherwise.rates[cell]) if table.otherwise.worth[row] else None
+    return {
+        "situation": situation,
+        "move": move,
+        "then": then,
+        "sentence": f"{words.capitalised(situation)}: {move}, {count} of {chances} times{routine}",
+        "count": count,
+        "chances": chances,
+        "rate": count / chances,
+        "low": low,
+        "high": high,
+        "typical": typical if norm else otherwise,
+        "compared_with": norm[1] if norm else None if otherwise is None else "otherwise",
+        "otherwise": otherwise,
+    }
+
+
+def habits_in(scout: Scout, games: Sequence[tuple[Recording, int]]) -> list[dict[str, Any]]:
+    """Of the fighter on each port, in recordings that are in memory, the oldest first.
+
+    Each has `cues` too: for every time that its situation came up, the index of the game, the rows
+    of the cue and of the answer, and whether the answer was the habit.
+    """
+    if not games:
+        return []
+    dossier = Dossier(scout, "", None, [scout.study(*game) for game in games])
+    table, found = dossier.table, []
+    for habit in habits_of(table):
+        moments, delays = table.chances_in(habit.row)
+        numbers, rows = (
+            np.take(dossier.numbers, table.game_of[moments]),
+            table.moments.rows[moments],
+        )
+        columns = numbers, rows - delays, rows, table.column_of[moments] == habit.column
+        cues = list(zip(*(column.tolist() for column in columns), strict=True))
+        found.append(described(table, habit) | {"cues": cues})
+    return found
+
+
+def rate_in(table: OptionTable, key: Key, option: str) -> float:
+    """Of another player's habit, in this table. It is 0 where the situation hardly came up."""
+    if key not in table.row_of or option not in table.options:
+        return 0
+    row = table.row_of[key]
+    return float(table.used[row, table.options.index(option)] / table.chances[row])
 
 
 def significant(

@@ -1,18 +1,20 @@
 """How a fighter played, as counts that add up across matches."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Self, get_args
 
 import numpy as np
 
-from sparring.analysis.responses import Responses, responses_of, vitality_of
-from sparring.game.recording import Fighter, Recording
-from sparring.profiles.profile import Height, Profile, Vitality, vitality_among
-from sparring.situations.observer import Observer
+from sparring.analysis.notes import Scout
+from sparring.analysis.punishes import Punishes, first_from
+from sparring.analysis.timeline import Timeline, is_attack, is_chosen_attack, is_guard, is_unforced
+from sparring.game.recording import Recording
+from sparring.profiles.profile import Height, Move
 from sparring.support.compiled import Floats, Ints
 
+QUARTERS = 4
 HEIGHTS: tuple[Height, ...] = get_args(Height)
 ASPECTS = {
     "pace": {
@@ -27,19 +29,16 @@ ASPECTS = {
     "combos": {"mean combo length": ("hits", "combos")},
 }
 """Each rate, as the two sums that it is the ratio of."""
-THROWN_AWAY = "lives thrown away a minute"
+THROWN_AWAY, CONNECTS = "lives thrown away a minute", "share of attacks that connect"
 RATES = {name: sums for rates in ASPECTS.values() for name, sums in rates.items()} | {
     "specials a minute": ("specials", "minutes"),
     "cancels a minute": ("cancels", "minutes"),
+    CONNECTS: ("swings that connect", "swings"),
     THROWN_AWAY: ("lives thrown away", "minutes with lives"),
     "matches won": ("wins", "results"),
 }
-_GUARDED = 2
-"""In a recording's `impact` column, where 1 is a hit. `impact_by` is the attacker's state."""
-_UNFORCED_AFTER = 4
-"""A life that is lost this many seconds after the last hit was thrown away."""
-_SCRATCH = 1.5
-"""Damage of this many percent or less is no hit: Melee deals 1 for being off the screen."""
+Events = Iterator[tuple[str, Ints, Floats | float]]
+"""The name of a sum, the rows that add to it, and how much they add."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +47,11 @@ class PlayStats:
     strings: Counter[tuple[int, ...]] = field(default_factory=Counter)
     """Runs of three decisions."""
     sums: Counter[str] = field(default_factory=Counter)
-    responses: list[Responses] = field(default_factory=list)
+    swings: list[Floats] = field(default_factory=list)
+    """For each attack that is no shot: its move, whether it connected, and how far ahead and
+    above the opponent was as it began."""
+    places: list[Floats] = field(default_factory=list)
+    """How far ahead and above they were, at moments when the fighter could have attacked."""
 
     @classmethod
     def total(cls, parts: Iterable["PlayStats"]) -> Self:
@@ -57,7 +60,8 @@ class PlayStats:
             whole.moves.update(part.moves)
             whole.strings.update(part.strings)
             whole.sums.update(part.sums)
-            whole.responses.extend(part.responses)
+            whole.swings.extend(part.swings)
+            whole.places.extend(part.places)
         return whole
 
     def rates(self) -> dict[str, float]:
@@ -66,35 +70,47 @@ class PlayStats:
         return {name: sums[a] / sums[b] for name, (a, b) in RATES.items() if sums[b]}
 
 
-def stats_of(observer: Observer, recording: Recording, port: int) -> PlayStats:
-    """Of a one-on-one match."""
-    profile = observer.profile
-    own = recording.fighter(port)
-    foe = recording.opponent_of(port)
-    moves, foe_moves = observer.moves(recording, port), observer.moves(recording, foe.port)
-    decided = observer.decision_rows(recording, port)[1].tolist()
-    is_attack = np.array([move.stance == "attacking" for move in profile.moves])
-    is_guard = np.array([move.stance == "blocking" for move in profile.moves])
-    is_special = np.array([bool(move.attack and move.attack.special) for move in profile.moves])
-    changes = np.flatnonzero(np.diff(moves))
-    left, begun = moves[changes], moves[changes + 1]
+def stats_of(scout: Scout, recording: Recording, port: int) -> PlayStats:
+    return PlayStats.total(quarters_of(scout, recording, port))
+
+
+def quarters_of(scout: Scout, recording: Recording, port: int) -> list[PlayStats]:
+    own, foe = scout.timelines(recording, port)
+    dealt, taken = Punishes(scout.book, own, foe), Punishes(scout.book, foe, own)
+    rows, decided = scout.plain_observer.decision_rows(recording, port)
+    swing_rows, swings = _swings(own, foe, dealt)
+    idle = np.flatnonzero(own.rows_of(is_unforced) & foe.in_play)[:: max(own.rate // 3, 1)]
+    places = _places(own, foe, idle)
+    end = np.array([own.length - 1])
+    events = [
+        ("decisions", rows, 1),
+        ("swings", swing_rows, 1),
+        ("swings that connect", swing_rows, swings[:, 1]),
+        ("wins", end, (recording.winner == port) + (recording.winner == 0) / 2),
+        ("results", end, recording.winner is not None),
+        *_conduct(own, foe),
+        *_exchanges(scout, own, foe, dealt, taken),
+    ]
     sums = {
-        "minutes": len(recording) / profile.frame_rate / 60,
-        "minutes guarding": is_guard[moves].sum() / profile.frame_rate / 60,
-        "decisions": len(decided),
-        "attacks": is_attack[begun].sum(),
-        "specials": is_special[begun].sum(),
-        "cancels": (is_attack[left] & is_attack[begun]).sum(),
-        "wins": (recording.winner == port) + (recording.winner == 0) / 2,
-        "results": recording.winner is not None,
-        **_spacing(own, foe),
-        **_combos(profile, foe, foe_moves),
-        **_guarding(observer, own, foe),
-        **_lives(profile, own),
+        name: np.bincount(quarter_of(at, own.length), np.broadcast_to(adds, len(at)), QUARTERS)
+        for name, at, adds in events
     }
-    strings = Counter[tuple[int, ...]](zip(decided, decided[1:], decided[2:], strict=False))
-    totals = Counter({name: float(value) for name, value in sums.items()})
-    return PlayStats(Counter(decided), strings, totals, [responses_of(observer, recording, port)])
+    found = []
+    for quarter in range(QUARTERS):
+        moves = decided[quarter_of(rows, own.length) == quarter].tolist()
+        stats = PlayStats(
+            Counter(moves),
+            Counter(zip(moves, moves[1:], moves[2:], strict=False)),
+            Counter({name: float(each[quarter]) for name, each in sums.items()}),
+            [swings[quarter_of(swing_rows, own.length) == quarter]],
+            [places[quarter_of(idle, own.length) == quarter]],
+        )
+        found.append(stats)
+    return found
+
+
+def quarter_of(rows: Ints, length: int) -> Ints:
+    return np.minimum(rows.astype(int) * QUARTERS // length, QUARTERS - 1)
 
 
 def divergence(a: Counter[int], b: Counter[int]) -> float:
@@ -109,49 +125,51 @@ def divergence(a: Counter[int], b: Counter[int]) -> float:
     return (from_mean(p) + from_mean(q)) / 2
 
 
-def _spacing(own: Fighter, foe: Fighter) -> dict[str, float]:
-    if "x" not in own.columns or "x" not in foe.columns:
-        return {}
-    gaps = np.abs(own.columns["x"].astype(float) - foe.columns["x"])[own.present & foe.present]
-    gaps = gaps[np.isfinite(gaps)]
-    return {"distance": gaps.sum(), "frames apart": len(gaps)}
+def _is_special(move: Move) -> bool:
+    return bool(move.attack and move.attack.special)
 
 
-def harm_to(fighter: Fighter, stated: Vitality | None = None) -> Floats:
-    """By how much their health fell, or their damage rose, on each row."""
-    return np.asarray(np.fmax(-np.diff(vitality_of(fighter, stated), prepend=np.nan), 0))
+def _conduct(own: Timeline, foe: Timeline) -> Events:
+    rows, a_frame, attacks = np.arange(own.length), 1 / own.rate / 60, own.runs_of(is_attack)
+    yield "minutes", rows, a_frame
+    yield "minutes with lives", rows, a_frame * (own.lives is not None)
+    yield "minutes guarding", rows[own.rows_of(is_guard)], a_frame
+    yield "attacks", own.starts[own.runs_of(is_chosen_attack)], 1
+    yield "specials", own.starts[own.runs_of(_is_special)], 1
+    yield "cancels", own.starts[1:][attacks[:-1] & attacks[1:]], 1
+    if "x" in own.columns and "x" in foe.columns:
+        rows = rows[own.fighter.present & foe.fighter.present]
+        yield "distance", rows, np.abs(own.column("x") - foe.column("x"))[rows]
+        yield "frames apart", rows, 1
 
 
-def _lives(profile: Profile, own: Fighter) -> dict[str, float]:
-    vitality = vitality_among(own.columns, profile.vitality)
-    if vitality.lives is None or not {vitality.lives, vitality.field} <= own.columns.keys():
-        return {}
-    lives = np.where(own.present, own.columns[vitality.lives], np.nan)
-    deaths = np.flatnonzero(lives[1:] < lives[:-1]) + 1
-    hits = np.flatnonzero(harm_to(own, vitality) > _SCRATCH * vitality.rises)
-    # What came before the first row is unknown, so it counts as a hit.
-    last_hits = np.append(0, hits)[np.searchsorted(hits, deaths, "right")]
-    return {
-        "lives thrown away": (deaths - last_hits > _UNFORCED_AFTER * profile.frame_rate).sum(),
-        "minutes with lives": len(lives) / profile.frame_rate / 60,
-    }
+def _exchanges(
+    scout: Scout, own: Timeline, foe: Timeline, dealt: Punishes, taken: Punishes
+) -> Events:
+    # A combo is the hits that come with no frame out of stun between them.
+    stuns = np.cumsum(~dealt.stunned)[dealt.hits]
+    yield "hits", dealt.hits, 1
+    yield "combos", dealt.hits[np.diff(stuns, prepend=-1) > 0], 1
+    yield "lives thrown away", taken.deaths.rows[taken.deaths.hits < 0], 1
+    if "impact_by" in own.columns:
+        rows = np.union1d(taken.hits, taken.blocks())
+        moves = scout.plain_observer.moves_of(own.columns["impact_by"][rows], foe.characters[rows])
+        heights = np.array([m.attack and m.attack.height for m in own.spec.profile.moves])[moves]
+        for height in HEIGHTS:
+            faced = rows[heights == height]
+            yield f"faced {height}", faced, 1
+            yield f"guarded {height}", np.intersect1d(faced, taken.blocks()), 1
 
 
-def _combos(profile: Profile, victim: Fighter, moves: Ints) -> dict[str, float]:
-    """A combo is the hits that come with no frame out of stun between them."""
-    is_stunned = np.array([move.stance == "damaged" for move in profile.moves])[moves]
-    stuns = np.cumsum(~is_stunned)[(harm_to(victim, profile.vitality) > 0) & is_stunned]
-    return {"hits": len(stuns), "combos": len(np.unique(stuns))}
+def _swings(own: Timeline, foe: Timeline, dealt: Punishes) -> tuple[Ints, Floats]:
+    """With the row on which each began."""
+    runs = own.is_action & own.runs_of(is_chosen_attack) & ~dealt.ranged()
+    rows = own.starts[runs]
+    connects = first_from(np.union1d(dealt.hits, dealt.blocks()), rows) <= own.ends[runs]
+    return rows, np.column_stack([own.moves[runs], connects, _places(own, foe, rows)])
 
 
-def _guarding(observer: Observer, own: Fighter, foe: Fighter) -> dict[str, float]:
-    if not {"impact", "impact_by"} <= own.columns.keys() or "character" not in foe.columns:
-        return {}
-    rows = np.flatnonzero(own.columns["impact"])
-    attacks = observer.moves_of(own.columns["impact_by"][rows], foe.columns["character"][rows])
-    sums: dict[str, float] = defaultdict(float)
-    for move, impact in zip(attacks.tolist(), own.columns["impact"][rows].tolist(), strict=True):
-        if (attack := observer.profile.moves[move].attack) and attack.height:
-            sums[f"faced {attack.height}"] += 1
-            sums[f"guarded {attack.height}"] += impact == _GUARDED
-    return sums
+def _places(own: Timeline, foe: Timeline, rows: Ints) -> Floats:
+    ahead, above = ((foe.column(axis) - own.column(axis))[rows] for axis in "xy")
+    ahead = ahead * np.sign(own.column("facing")[rows]) if "facing" in own.columns else abs(ahead)
+    return np.column_stack([ahead, above])

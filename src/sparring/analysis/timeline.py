@@ -53,6 +53,11 @@ def is_hold(move: Move) -> bool:
     return move.kind == "chosen" and move.stance in ("normal", "blocking") and is_brief
 
 
+def _is_unexplained(move: Move) -> bool:
+    """Nothing says that it takes more than the stick, as with the crouch in a drafted profile."""
+    return move.stance in ("normal", "blocking") and not (move.is_commanded or move.role)
+
+
 def _is_passive(move: Move) -> bool:
     """The first of these is standing still."""
     return move.kind == "passive"
@@ -108,6 +113,7 @@ class Timeline:
         self.starts, self.ends = np.array(self.runs.edges[:-1]), np.array(self.runs.edges[1:])
         self.moves = np.array(self.runs.moves)
         self.words = book.words_for(self.moves, self.characters[self.starts])
+        self.airborne = self._airborne()
         self.is_hold = self.runs_of(is_hold)
         self.is_action = self._actions()
         self.stunned = self.rows_of(is_stun) & self.fighter.present
@@ -120,14 +126,13 @@ class Timeline:
             moves = observer.moves_of(self.columns[PARTNER + "state"], self.characters)
             self.partner_stunned = _moves_that(spec, is_stun)[moves]
         self.lives = self._lives(game) if self.vitality.lives in self.columns else None
-        self.airborne = self._airborne()
 
     def frames(self, seconds: float) -> int:
         return round(seconds * self.rate)
 
     def column(self, name: str | None) -> Floats:
         """A copy, with 0 for whatever is missing."""
-        if name not in self.columns:
+        if name is None or name not in self.columns:
             return np.zeros(self.length)
         values = self.columns[name]
         return np.where(np.isfinite(values), values, 0).astype(float)
@@ -179,15 +184,19 @@ class Timeline:
     def _actions(self) -> Flags:
         """What the player chose to do. A short hold just before another move only led into it."""
         chosen = self.runs_of(is_chosen)
-        lengths = self.ends - self.starts
+        lengths, aloft = self.ends - self.starts, np.append(self.airborne, False)
+        is_plain = ~np.isin(self.moves, [whole for whole, _ in self.spec.sequences])
+        is_passing = self.is_hold | (
+            self.runs_of(_is_unexplained) & is_plain & ~aloft[self.starts] & ~aloft[self.ends]
+        )
         shortest = np.array([move.short for move in self.spec.detailed.moves])[self.moves]
-        commands = np.append(self.starts[chosen & ~self.is_hold], 2 * self.length + self.rate)
+        commands = np.append(self.starts[chosen & ~is_passing], 2 * self.length + self.rate)
         wait = commands[np.searchsorted(commands, self.ends)] - self.ends
         is_meant = (lengths >= self.frames(_HOLD_SECONDS)) | (
             (lengths > np.maximum(shortest, self.rate // 15))
             & (wait > self.frames(_MOTION_SECONDS))
         )
-        is_real = np.where(self.is_hold, is_meant, lengths > shortest)
+        is_real = np.where(is_passing, is_meant, lengths > shortest)
         return np.asarray(chosen & is_real & self.in_play[self.starts] & (self.starts > 0))
 
     def _airborne(self) -> Flags:

@@ -10,16 +10,17 @@ from sparring.agents.contender import Contender, make_contender, new_ghost
 from sparring.agents.series import play_series
 from sparring.alpha.game import NAME
 from sparring.alpha.personas import styles
-from sparring.analysis.habit_gaps import HabitGaps, cue_rates
+from sparring.analysis.comparison import Play, play_of
+from sparring.analysis.dossier import Dossier
+from sparring.analysis.habits import habits_of, rate_in
 from sparring.analysis.likeness import Likeness, compare
-from sparring.analysis.play_stats import PlayStats, stats_of
-from sparring.analysis.responses import cue_names
+from sparring.analysis.notes import Scout
+from sparring.analysis.play_stats import PlayStats
 from sparring.formats.match_file import other_match_than, save_match
 from sparring.game.recording import Recording
 from sparring.ghost.files.ghost_file import save
 from sparring.ghost.lesson import fitted, make_lesson, teach
 from sparring.profiles.loader import load_report_spec
-from sparring.profiles.report_spec import ReportSpec
 from sparring.situations.observer import Observer
 from sparring.support.files import AnyPath, make_folder
 from sparring.support.listener import Listener
@@ -66,7 +67,7 @@ def demo(
         make_folder(output)
     others = [name for name in styles() if name != owner.name]
     blank = new_ghost(owner.character)
-    observer = Observer(blank.profile)
+    observer, scout = Observer(blank.profile), Scout(load_report_spec(NAME))
 
     def matches(
         task: str, side: Contender, opponents: Sequence[str], count: int
@@ -90,7 +91,7 @@ def demo(
     }
     play = {
         name: [
-            stats_of(observer, match, 1)
+            play_of(scout, match, 1)
             for match in matches(f"Fighting: {name}", side, others[_LEARNED:], _COMPARED)
         ]
         for name, side in sides.items()
@@ -100,28 +101,30 @@ def demo(
         check_output(f"{file}.match", other_match_than(match), force=force)  # both, or neither
         save(ghost, f"{file}.ghost", force=force)
         save_match(match, f"{file}.match", force=force)
-    spec = load_report_spec(NAME)
     return Demo(
         owner.name,
         ghost.minutes,
         _COMPARED,
-        {name: PlayStats.total(all_stats).rates() for name, all_stats in play.items()},
-        compare(spec, play["persona"], play["ghost"]),
-        compare(spec, play["persona"], play["before learning"]),
-        _habits(spec, play),
+        {
+            name: PlayStats.total(part for match in played for part in match.quarters).rates()
+            for name, played in play.items()
+        },
+        compare(scout, play["persona"], play["ghost"]),
+        compare(scout, play["persona"], play["before learning"]),
+        _habits(scout, play),
     )
 
 
-def _habits(spec: ReportSpec, play: Mapping[str, Sequence[PlayStats]]) -> tuple[DemoHabit, ...]:
+def _habits(scout: Scout, play: Mapping[str, Sequence[Play]]) -> tuple[DemoHabit, ...]:
     """Those that set the persona apart. The ghost has no say in which, so it cannot flatter."""
-    found = cue_rates(*([match.responses for match in matches] for matches in play.values()))
-    sides, cues = dict(zip(play, found, strict=True)), cue_names(spec)
-    cells = HabitGaps(sides["persona"], sides["before learning"]).distinctive()
-    return tuple(
-        DemoHabit(
-            cues[cue],
-            spec.name_of(spec.profile.choices[move]),
-            {name: float(side.rates[cue, move]) for name, side in sides.items()},
-        )
-        for cue, move in cells[:_HABITS]
-    )
+    tables = {
+        name: Dossier(scout, name, None, [match.notes for match in played]).table
+        for name, played in play.items()
+    }
+    own, found = tables["persona"], []
+    for row, column, _ in habits_of(own):
+        key, move = own.keys[row], own.options[column]
+        rates = {name: rate_in(table, key, move) for name, table in tables.items()}
+        found.append(DemoHabit(own.words(row), move, rates))
+    found.sort(key=lambda habit: habit.rates["before learning"] - habit.rates["persona"])
+    return tuple(found[:_HABITS])

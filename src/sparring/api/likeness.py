@@ -1,15 +1,15 @@
 """How alike two sets of play are."""
 
-from collections.abc import Mapping
 from functools import partial
 
-from sparring.analysis.likeness import Likeness, compare, parts_of
-from sparring.analysis.play_stats import PlayStats
-from sparring.corpus.corpus import Corpus, Entry, Paths
+from sparring.analysis.comparison import Play, play_of
+from sparring.analysis.dossier import typical_for
+from sparring.analysis.likeness import Likeness, compare
+from sparring.analysis.notes import Scout
+from sparring.corpus.corpus import Corpus, Paths
+from sparring.corpus.game_filter import GameFilter
 from sparring.corpus.selection import Who, of_one_game, pick_character, pick_player
-from sparring.game.recording import Recording
 from sparring.profiles.loader import load_profile, load_report_spec
-from sparring.situations.observer import Observer
 from sparring.support.files import AnyPath
 from sparring.support.listener import Listener
 
@@ -26,37 +26,18 @@ def likeness(
     listener: Listener | None = None,
 ) -> Likeness:
     """Compare `player` in the first with `against`, by default the same person, in the second."""
-    profile = None if game is None else load_profile(game)
-    sides: list[tuple[list[PlayStats], list[PlayStats]]] = []
+    profile, scout, sides = None if game is None else load_profile(game), None, list[list[Play]]()
     for paths, who in ((first, player), (second, against or player)):
         with Corpus(paths, workers, listener, profile) as corpus:
             profile, entries = of_one_game(corpus, corpus.distinct(corpus.survey()), profile)
+            scout = scout or Scout(load_report_spec(game, profile))
             picks = pick_player(corpus, entries, who, profile=profile, character=character)
             _, picks = pick_character(corpus, picks, profile, character)
             ports = {
-                entry: pick.entrant.port for entry, pick in picks.items() if len(entry.entrants) > 1
+                entry: picks[entry].entrant.port
+                for entry in GameFilter().latest(corpus, picks)
+                if len(entry.entrants) > 1
             }
-            sides.append(_stats(corpus, Observer(profile), ports))
-    assert profile is not None
-    return compare(
-        load_report_spec(game, profile), sides[0][0], sides[1][0], [sides[0][1], sides[1][1]]
-    )
-
-
-def _stats(
-    corpus: Corpus, observer: Observer, ports: Mapping[Entry, int]
-) -> tuple[list[PlayStats], list[PlayStats]]:
-    """The player's, and their opponents'."""
-    games = list(corpus.spread("Measuring", ports, partial(_both_sides, observer, len(ports))))
-    return [part for own, _ in games for part in own], [
-        part for _, theirs in games for part in theirs
-    ]
-
-
-def _both_sides(
-    observer: Observer, games: int, recording: Recording, port: int
-) -> list[list[PlayStats]]:
-    return [
-        parts_of(observer, recording, side, games)
-        for side in (port, recording.opponent_of(port).port)
-    ]
+            sides.append(list(corpus.spread("Measuring", ports, partial(play_of, scout))))
+    assert scout is not None
+    return compare(scout, sides[0], sides[1], typical_for(game, scout.spec.profile))
