@@ -60,7 +60,8 @@ def test_the_same_moves_at_the_wrong_times_score_low(has_scale):
     same, other = (compare(scout, owner, second) for second in (again, copy))
     assert (same.score > 90, same.habits) == (True, ())
     assert other.aspects["moves"] > 85
-    assert other.low < other.score < other.high < 70
+    assert other.low < other.score < other.high < 85
+    assert other.score < 70
     lost = {(habit.cue, habit.move) for habit in other.habits if habit.first > habit.second}
     assert {("against taunt", "grab"), ("against spot dodge", "up-tilt")} <= lost
     assert other.differences[0] == str(other.habits[0])

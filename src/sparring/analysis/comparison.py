@@ -164,8 +164,7 @@ class Comparison:
     def _choices(self) -> tuple[Gaps, Floats]:
         """A mean over the situations, in which a common one weighs somewhat more."""
         packed, places = np.unique(self.cells // self._phrases, return_inverse=True)
-        keys = map(self._known.unpack, packed.tolist())
-        is_plain = [k.condition < 0 and self._known.all[k.situation].kind != "move" for k in keys]
+        is_plain = [self._known.unpack(key).condition < 0 for key in packed.tolist()]
         gaps = self.options(self.cells[np.array(is_plain, bool)[places]])
         is_seen = gaps.is_known & (gaps.chances.min(axis=0) >= _FEWEST_CHANCES)
         waits = np.array(self._minutes) @ (1 / np.maximum(gaps.chances, 1))

@@ -95,10 +95,8 @@ def habits_in(scout: Scout, games: Sequence[tuple[Recording, int]]) -> list[dict
     table, found = dossier.table, []
     for habit in habits_of(table):
         moments, delays = table.chances_in(habit.row)
-        numbers, rows = (
-            np.take(dossier.numbers, table.game_of[moments]),
-            table.moments.rows[moments],
-        )
+        numbers = np.take(dossier.numbers, table.game_of[moments])
+        rows = table.moments.rows[moments]
         columns = numbers, rows - delays, rows, table.column_of[moments] == habit.column
         cues = list(zip(*(column.tolist() for column in columns), strict=True))
         found.append(described(table, habit) | {"cues": cues})
@@ -152,6 +150,8 @@ def askable(table: OptionTable) -> Flags:
         asked[rows] &= is_choice
         if situation.kind == "technique" and not situation.is_key:
             asked[[row for row in rows if table.keys[row].condition >= 0]] = False
+        if situation.is_judged_by_cause:
+            asked[[row for row in rows if not known.is_teachable(table.keys[row])]] = False
     for row, found in enumerate(table.norms):
         # Other characters are a guide only to defence, and only to options that they have too.
         if found and found[1] != "character" and not table.otherwise.worth[row]:

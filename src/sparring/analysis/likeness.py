@@ -32,13 +32,13 @@ STYLE = {
 """Each aspect's weight, and the least distance that counts as a stranger's in it."""
 _FURTHEST = 2
 """No one aspect counts as further than this many strangers."""
-_AIM = {CONNECTS: (0.035, 0.1), AIMED: (0.1, 0.2)}
+_AIM = {CONNECTS: (0.05, 0.08), AIMED: (0.1, 0.2)}
 """Squared relative gaps: what another opponent may make, and what then divides the score by e."""
 _LEAST_AIM = 0.4
 """A gap in aim is relative to at least this, as a player who hardly aims has little to lose."""
-_HABIT_COST, _STRONG_HABIT, _LOST = 0.22, 0.35, 0.6
-"""A habit costs in full if it is this far above its expected rate, and if its squared relative gap
-is this far beyond the drift."""
+_HABIT_COST, _STRONG_HABIT, _LOST = 0.26, 0.35, 0.6
+"""A habit costs in full if it is this far above its expected rate, and if the squared gap that
+drift cannot explain is this share of its size."""
 _FEWEST_CHANCES, _NOTICED = 8, 0.02
 _LIVES_DRIFT, _LIFE_COST = 0.1, 1.5
 """For the squared gap in lives thrown away a minute."""
@@ -178,19 +178,20 @@ def _habits(
     is_tested = gaps.is_known & (gaps.chances.min(axis=0) >= _FEWEST_CHANCES)
     if not is_tested.any():
         return None, []
-    relative = gaps.beyond(_counting_noise(gaps, True)) / gaps.rates.max(axis=0) ** 2
-    strengths = np.minimum(np.array(list(effects.values())) / _STRONG_HABIT, 1) ** 2
-    costs = _HABIT_COST * is_tested * strengths * np.clip((relative - drift) / _LOST, 0, 1)
+    sizes = np.array(list(effects.values()))
+    strengths = is_tested * np.minimum(sizes / _STRONG_HABIT, 1) ** 2
+    higher = gaps.rates.max(axis=0)
+    squares = gaps.beyond(_counting_noise(gaps, True)) - drift * higher**2
+    costs = _HABIT_COST * strengths * np.clip(squares / (_LOST * sizes * higher), 0, 1)
     named = []
     for at in np.argsort(-costs[0], kind="stable")[: np.count_nonzero(costs[0] >= _NOTICED)]:
         key, phrase = divmod(int(cells[at]), known.book.size)
-        (first, second), times = (
-            gaps.rates[:, at].tolist(),
-            gaps.chances[:, at].astype(int).tolist(),
-        )
+        first, second = gaps.rates[:, at].tolist()
+        times = gaps.chances[:, at].astype(int).tolist()
         words = known.words(known.unpack(key)), known.book.text(phrase)
         named.append(HabitGap(*words, first, second, (times[0], times[1])))
-    return costs.sum(axis=1), named
+    # A person who drifts far also drops a few habits outright.
+    return np.maximum(costs.sum(axis=1) - _HABIT_COST * drift**2 * strengths.sum(), 0), named
 
 
 def _is_marked(gaps: Gaps, noise: Floats) -> Floats:

@@ -8,10 +8,10 @@ from typing import Literal
 
 import numpy as np
 
+from sparring.analysis.comparison import play_of
 from sparring.analysis.dossier import Dossier
 from sparring.analysis.habits import habits_of
-from sparring.analysis.likeness import compare, parts_of
-from sparring.analysis.play_stats import PlayStats
+from sparring.analysis.likeness import compare
 from sparring.api.models import as_base, as_ghost
 from sparring.api.scouting import Scouted, Scouting
 from sparring.corpus.corpus import Corpus, Paths, as_list
@@ -226,22 +226,13 @@ def _expected_uses(observer: Observer, base: Base, recording: Recording, port: i
 
 def _comparison(corpus: Corpus, own: Scouted, other: Scouted, turning: str | None) -> Facts:
     """The differences are the second's from the first, so over time the earlier play is first."""
-    spec, sides, opponents = own.scout.spec, [], []
-    for subject in (other, own) if turning else (own, other):
-        job = partial(_both_sides, Observer(spec.profile), len(subject.ports))
-        games = list(corpus.spread("Comparing", subject.ports, job))
-        sides.append([part for parts, _ in games for part in parts])
-        opponents.append([part for _, parts in games for part in parts])
-    likeness = compare(spec, sides[0], sides[1], opponents)
+    first, second = (
+        list(corpus.spread("Comparing", subject.ports, partial(play_of, own.scout)))
+        for subject in ((other, own) if turning else (own, other))
+    )
+    likeness = compare(own.scout, first, second, own.shipped)
     facts = {"games": len(other.ports), "since": turning, "likeness": asdict(likeness)}
     return facts | (changes_since(other, own) if turning else {})
-
-
-def _both_sides(
-    observer: Observer, games: int, recording: Recording, port: int
-) -> list[list[PlayStats]]:
-    ports = port, recording.opponent_of(port).port
-    return [parts_of(observer, recording, side, games) for side in ports]
 
 
 def _write_queue(

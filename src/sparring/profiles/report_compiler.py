@@ -60,6 +60,7 @@ def build_report_spec(source: ProfileFile, profile: Profile | None = None) -> Re
         in_control=names.feature("report.in_control", report.in_control),
         cues={name: text or "" for name, text in report.cues.items()},
         aliases=report.aliases,
+        drift=report.drift,
         safe=names.feature("report.safe", report.safe),
         attacks={
             attack: names.moves[name]

@@ -12,6 +12,7 @@ from sparring.support.text import in_words
 
 LAST_MOVE = "{move}"
 """In an option's name, the move that its sequence ends with."""
+DRIFT = 0.1
 MOST_ATTACKS = 1024
 Success = Literal["safety", "survival", "hits", "kills"]
 """What an option is judged by: not being punished, not dying, landing, or taking a life."""
@@ -95,6 +96,8 @@ class ReportSpec:
     """The feature that is true where a fighter is out of danger, though not yet in control."""
     attacks: Mapping[int, int] = field(default_factory=dict)
     """The move that each value of a recording's `last_attack` stands for."""
+    drift: float = DRIFT
+    """How far one person's games are from each other, as a share of `stranger`."""
     repeated: frozenset[int] = frozenset()
     """The moves of which each state is a use of its own."""
 

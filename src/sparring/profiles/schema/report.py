@@ -6,14 +6,14 @@ from pydantic import BeforeValidator, Field
 
 from sparring.game.controller import Identifier
 from sparring.profiles.profile import Name, Stance, Unit
-from sparring.profiles.report_spec import CueName, Success
+from sparring.profiles.report_spec import DRIFT, CueName, Success
 from sparring.profiles.schema.common import Features, Ranges, Table, listed
 
 Words = Annotated[str, Field(min_length=1, max_length=80, pattern=r"^[^\x00-\x1f\x7f]+$")]
 Advice = Annotated[str, Field(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f\x7f]+$")]
 Line = Annotated[str, Field(max_length=1000)]
 Lines = Annotated[list[Line], BeforeValidator(listed), Field(max_length=32)]
-Aspect = Literal["moves", "strings", "pace", "spacing", "guarding", "combos"]
+Aspect = Literal["moves", "strings", "choices", "pace", "spacing", "guarding", "combos"]
 
 
 class ReportMoveTable(Table):
@@ -65,4 +65,5 @@ class ReportTable(Table):
     in_control: Identifier | None = None
     safe: Identifier | None = None
     clock: Annotated[int, Field(ge=1, le=100_000)] | None = None
+    drift: Annotated[float, Field(ge=0, le=0.9)] = DRIFT
     stranger: dict[Aspect, Annotated[float, Field(gt=0)]] = {}
