@@ -18,6 +18,7 @@ from sparring.analysis.play_stats import THROWN_AWAY, stats_of
 from sparring.analysis.rate_gaps import Gaps, Rates
 from sparring.game.recording import Fighter, Recording
 from sparring.profiles.loader import load_report_spec
+from sparring.profiles.report_spec import DRIFT
 from sparring.support.errors import SparringError
 
 SCOUT = Scout(load_report_spec("melee"))
@@ -55,7 +56,7 @@ def duels(first_seed, lost=0, count=6, scout=SCOUT):
 
 @pytest.mark.parametrize("has_scale", [True, False])
 def test_the_same_moves_at_the_wrong_times_score_low(has_scale):
-    scout = SCOUT if has_scale else Scout(replace(SCOUT.spec, stranger={}))
+    scout = SCOUT if has_scale else Scout(replace(SCOUT.spec, stranger={}, drift=DRIFT))
     owner, again, copy = (duels(seed, lost, 6, scout) for seed, lost in ((0, 0), (20, 0), (40, 4)))
     same, other = (compare(scout, owner, second) for second in (again, copy))
     assert (same.score > 90, same.habits) == (True, ())

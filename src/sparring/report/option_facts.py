@@ -4,10 +4,9 @@ from collections import Counter
 from math import inf
 
 from sparring.analysis.dossier import Dossier
-from sparring.analysis.habits import Habit
+from sparring.analysis.habits import Habit, described
 from sparring.analysis.intervals import Z95, wilson
 from sparring.analysis.options import OptionTable
-from sparring.analysis.situations import capitalised
 from sparring.analysis.tally import Sums
 from sparring.analysis.typical import Record
 from sparring.report.alternatives import gap_between
@@ -51,31 +50,18 @@ class OptionFacts:
     def habit(self, habit: Habit, costly: bool = False) -> Facts:
         table, (row, column) = self.table, habit[:2]
         facts = self.option(row, column, 3, costly)
-        move, situation, chances = facts.pop("name"), table.words(row), int(table.chances[row])
-        then = [table.options[each] for each in habit.then]
-        typical = table.typical_rate(row, column)
-        norm = None if typical is None else table.norms[row]
-        otherwise = (
-            float(table.otherwise.rates[row, column]) if table.otherwise.worth[row] else None
-        )
-        del facts["others"]
-        times = f"{facts['count']} of {chances} times"
-        routine = f", usually followed by {' and '.join(then)}" if then else ""
+        del facts["name"], facts["others"]
         if against := self._against(row, column):
             facts["against"] = against
-        return {
-            "situation": situation,
-            "move": move,
-            "then": then,
-            "sentence": f"{capitalised(situation)}: {move}, {times}{routine}",
-            "chances": chances,
-            "typical": typical if norm else otherwise,
-            "compared_with": norm[1] if norm else None if otherwise is None else "otherwise",
-            "otherwise": otherwise,
-            "games": int(table.sums(row, column).games),
-            "outcome": self._outcome(row, column),
-            "instead": None,
-        } | facts
+        return (
+            described(table, habit)
+            | {
+                "games": int(table.sums(row, column).games),
+                "outcome": self._outcome(row, column),
+                "instead": None,
+            }
+            | facts
+        )
 
     def _against(self, row: int, column: int) -> Facts | None:
         other, name = self._compared, self.table.options[column]
