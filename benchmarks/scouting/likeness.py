@@ -6,7 +6,6 @@ from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
-from sparring.analysis.dossier import typical_for
 
 import sparring
 from benchmarks.alpha.classifier import SCOUT
@@ -18,6 +17,7 @@ from benchmarks.report import Report
 from sparring.agents.contender import Contender, make_contender
 from sparring.agents.series import new_match
 from sparring.analysis.comparison import Comparison, Play, play_of
+from sparring.analysis.dossier import typical_for
 from sparring.analysis.likeness import STYLE, Likeness, compare
 from sparring.analysis.notes import Scout
 from sparring.profiles.loader import load_report_spec

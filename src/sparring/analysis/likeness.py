@@ -153,7 +153,8 @@ def _aim(measures: Mapping[str, Gaps]) -> Floats | None:
 def _lives(gaps: Gaps) -> Floats | None:
     if not gaps.is_known[0]:
         return None
-    return _LIFE_COST * np.maximum(gaps.beyond(_counting_noise(gaps))[:, 0] - _LIVES_DRIFT, 0)
+    squares = gaps.beyond(_counting_noise(gaps))[:, 0]
+    return np.asarray(_LIFE_COST * np.maximum(squares - _LIVES_DRIFT, 0))
 
 
 def _counting_noise(gaps: Gaps, is_share: bool = False) -> Floats:

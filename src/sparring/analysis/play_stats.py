@@ -37,7 +37,7 @@ RATES = {name: sums for rates in ASPECTS.values() for name, sums in rates.items(
     THROWN_AWAY: ("lives thrown away", "minutes with lives"),
     "matches won": ("wins", "results"),
 }
-Events = Iterator[tuple[str, Ints, Floats | float]]
+Event = tuple[str, Ints, Floats | float]
 """The name of a sum, the rows that add to it, and how much they add."""
 
 
@@ -82,7 +82,7 @@ def quarters_of(scout: Scout, recording: Recording, port: int) -> list[PlayStats
     idle = np.flatnonzero(own.rows_of(is_unforced) & foe.in_play)[:: max(own.rate // 3, 1)]
     places = _places(own, foe, idle)
     end = np.array([own.length - 1])
-    events = [
+    events: list[Event] = [
         ("decisions", rows, 1),
         ("swings", swing_rows, 1),
         ("swings that connect", swing_rows, swings[:, 1]),
@@ -110,7 +110,7 @@ def quarters_of(scout: Scout, recording: Recording, port: int) -> list[PlayStats
 
 
 def quarter_of(rows: Ints, length: int) -> Ints:
-    return np.minimum(rows.astype(int) * QUARTERS // length, QUARTERS - 1)
+    return np.asarray(np.minimum(rows.astype(int) * QUARTERS // length, QUARTERS - 1))
 
 
 def divergence(a: Counter[int], b: Counter[int]) -> float:
@@ -129,7 +129,7 @@ def _is_special(move: Move) -> bool:
     return bool(move.attack and move.attack.special)
 
 
-def _conduct(own: Timeline, foe: Timeline) -> Events:
+def _conduct(own: Timeline, foe: Timeline) -> Iterator[Event]:
     rows, a_frame, attacks = np.arange(own.length), 1 / own.rate / 60, own.runs_of(is_attack)
     yield "minutes", rows, a_frame
     yield "minutes with lives", rows, a_frame * (own.lives is not None)
@@ -145,7 +145,7 @@ def _conduct(own: Timeline, foe: Timeline) -> Events:
 
 def _exchanges(
     scout: Scout, own: Timeline, foe: Timeline, dealt: Punishes, taken: Punishes
-) -> Events:
+) -> Iterator[Event]:
     # A combo is the hits that come with no frame out of stun between them.
     stuns = np.cumsum(~dealt.stunned)[dealt.hits]
     yield "hits", dealt.hits, 1
