@@ -47,7 +47,8 @@ def test_the_tested_numba_has_the_private_names():
 
 
 def test_kernels_compile_in_the_ordinary_way_without_them(write, tmp_path):
-    done = run_kernels(write, "import numba; del numba.core.cpu._options_mixin._nrt")
+    without = "import numba; del numba.core.cpu._options_mixin._nrt"
+    done = run_kernels(write, without, NUMBA_CACHE_DIR="")
     assert "sparring.support.callees" not in done.stdout
     assert list(tmp_path.glob("__pycache__/*.nbc"))
 

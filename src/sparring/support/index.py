@@ -19,6 +19,7 @@ from typing import Any
 
 import platformdirs
 
+from sparring.support.change_time import change_time
 from sparring.support.files import MEGABYTE
 
 MAX_INDEX = 512 * MEGABYTE
@@ -54,7 +55,7 @@ def file_stamp(path: Path) -> str | None:
         facts = path.stat()
     except OSError:
         return None
-    times = facts.st_mtime_ns, facts.st_ctime_ns
+    times = facts.st_mtime_ns, change_time(path, facts)
     # A second write within one tick of the file system's clock would leave the same times.
     is_fresh = any(abs(time.time_ns() - t) <= (_TICK if t % _SECOND else _FAT_TICK) for t in times)
     if is_fresh or not stat.S_ISREG(facts.st_mode):
