@@ -46,10 +46,14 @@ def install(folder: Path, *what: str | Path, **environment: str) -> None:
     )  # fmt: skip
 
 
-def program(python: str, code: str, has_console: bool) -> bytes:
-    """An .exe that has `python` run `code`, of the kind that pip makes for a command."""
+def launcher(has_console: bool) -> bytes:
+    """The start of each .exe that pip makes for a command."""
+    return (files("distlib") / ("t64.exe" if has_console else "w64.exe")).read_bytes()
+
+
+def program(launcher: bytes, python: str, code: str) -> bytes:
+    """An .exe that has `python` run `code`."""
     script = io.BytesIO()
     with zipfile.ZipFile(script, "w") as archive:
         archive.writestr(zipfile.ZipInfo("__main__.py"), code)
-    launcher = files("distlib") / ("t64.exe" if has_console else "w64.exe")
-    return launcher.read_bytes() + f"#!{python}\n".encode() + script.getvalue()
+    return launcher + f"#!{python}\n".encode() + script.getvalue()

@@ -53,7 +53,7 @@ def wine_in(prefix: Path) -> Iterator[Wine]:
 
         try:
             if not random_numbers.exists():
-                start("winecfg", "-v", "win10", DISPLAY="").wait()
+                start("winecfg", "-v", "win10").wait()
                 _forward_random_numbers(random_numbers)
             yield start
         finally:

@@ -336,6 +336,23 @@ def test_a_rival_is_saved_after_each_match(tmp_path, matches):
     assert rounds[0] > 0
 
 
+def test_the_command_answers_on_its_streams_with_the_same_bytes_on_every_system(write, tmp_path):
+    write("still.py", "class Still:\n    act = reset = snapshot = restore = lambda *_: 0\n")
+    command = [sys.executable, "-m", "sparring", "serve", "still:Still", "--game", "melee"]
+    lines = encoded(frame(1)).replace(b"\n", b"\r\n") + encoded(frame(2))
+    done = subprocess.run(command, input=lines, capture_output=True, cwd=tmp_path, check=True)
+    assert [json.loads(line)["frame"] for line in done.stdout.splitlines()] == [1, 2]
+    assert b"\r" not in done.stdout
+
+
+def test_a_port_that_another_program_listens_on_is_refused():
+    with (
+        socket.create_server(("127.0.0.1", 0)) as other,
+        pytest.raises(sparring.SparringError, match="cannot listen on port"),
+    ):
+        sparring.serve(Spy(), game="melee", listen=other.getsockname()[1])
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="it sends signals")
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_a_port_serves_one_game_after_another_and_loses_no_frame(matches, tmp_path, stop):

@@ -55,7 +55,8 @@ def write_program(program, code):
     if IS_WINDOWS:
         from scripts import windows_python
 
-        program.write_bytes(windows_python.program(f'"{sys.executable}"', code, has_console=True))
+        launcher = windows_python.launcher(has_console=True)
+        program.write_bytes(windows_python.program(launcher, f'"{sys.executable}"', code))
     else:
         program.write_text(f"#!{sys.executable}\n{code}")
         program.chmod(0o755)
