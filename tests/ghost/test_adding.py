@@ -9,6 +9,9 @@ import sparring
 from helpers import logs, replays
 from sparring.formats.match_file import save_match
 from sparring.ghost.files.ghost_file import flat_bytes
+from sparring.profiles.loader import load_profile
+from sparring.situations.causes import causes_in
+from sparring.situations.observer import Observer
 
 CLASSIC = {"game": logs.PROFILE, "method": "classic"}
 
@@ -28,6 +31,7 @@ def test_a_log_that_has_grown_replaces_its_start(write, log_games, heard, frames
     assert 0 < start.decisions < whole.decisions
     assert same_learning(sparring.learn(long, into=start), whole)
     assert same_learning(sparring.learn(short, into=whole, listener=heard), whole)
+    assert same_learning(sparring.learn([short, long], "p1", listener=heard, **CLASSIC), whole)
     sparring.save(start, path := write("a.ghost", ""))
     sparring.save(whole, path)
     with pytest.raises(sparring.FileError, match="1 game that the new ghost lacks"):
@@ -102,3 +106,12 @@ def test_a_pad_that_does_not_cause_the_moves_is_refused(matches, tmp_path, shift
     with pytest.raises(sparring.SparringError, match=r"does not cause their moves.*--play none"):
         sparring.learn(tmp_path, "p1")
     assert sparring.agent(sparring.learn(tmp_path, "p1", play="none"))
+
+
+def test_no_personas_pad_is_doubted():
+    observer = Observer(load_profile("alpha_fighter"))
+    for name in ("zoner", "grappler", "masher"):
+        agents = sparring.agent(f"persona:{name}"), sparring.agent("persona:turtle")
+        causes = causes_in(observer, sparring.Match(sparring.AlphaFighter(), agents, 1).play(), 1)
+        assert causes.pressed[-1] == causes.attacks > 20
+        assert not causes.are_elsewhere

@@ -127,7 +127,9 @@ class Punishes:
         victim = self._victim
         if victim.lives is not None:
             return np.flatnonzero(victim.change(victim.lives) < 0)
-        is_out = (victim.health <= 0) & (victim.harm > 0) & (victim.health + victim.harm > 0)
+        log, health = victim.spec.profile.log, victim.health
+        is_down = np.less if log and log.fights_on_at_zero(victim.vitality.field) else np.less_equal
+        is_out = is_down(health, 0) & ~is_down(health + victim.harm, 0)
         return np.flatnonzero(is_out & (not victim.vitality.rises))
 
     def _hits(self, stunned: Flags, harm: Floats, body: str) -> Ints:

@@ -119,7 +119,7 @@ def _write_table(
     listener: Listener | None,
 ) -> None:
     with Corpus(path, workers, listener, load_reading(game)) as corpus:
-        jobs = dict.fromkeys(corpus.survey(), game and os.fspath(game))
+        jobs = dict.fromkeys(corpus.survey(split=False), game and os.fspath(game))
         # Versions of one format differ in their columns, and the header must have them all.
         columns = corpus.spread("Finding columns", jobs, _column_names)
         names = list(dict.fromkeys(name for found in columns for name in found))

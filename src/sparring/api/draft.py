@@ -3,21 +3,25 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sparring.corpus.corpus import Corpus, Paths, as_list
 from sparring.formats.reader import Reading, table_content
 from sparring.formats.sources import Source, find_sources
 from sparring.game.layout import Layout, Motion, number_of
 from sparring.game.recording import Recording
-from sparring.profiles.loader import built_in_names, load_part, parse_profile
+from sparring.profiles.loader import built_in_names, load_part, parse_profile, profile_text
 from sparring.profiles.log_layout import partial_layout
 from sparring.profiles.profile import Vitality, vitality_among
 from sparring.profiles.schema.game import ProfileFile
 from sparring.support.errors import FileError, SparringError
-from sparring.support.files import AnyPath, same_file
+from sparring.support.files import AnyPath, read_head, same_file
 from sparring.support.listener import Listener
 from sparring.support.outputs import check_output, nothing, writing_text
 from sparring.support.text import printable, some_of
+
+if TYPE_CHECKING:
+    from sparring.drafting.edits import Edits
 
 _MOST_FRAMES = 1_000_000
 _USUAL_FRAME_RATE = 60
@@ -55,16 +59,22 @@ def draft(
 
     `columns` names those of a table with no header. `pattern`'s named groups are a text log's.
     `game` is an earlier or unfinished profile. Its name, its frame rate and whatever its [log] and
-    [emulator] tables say are kept.
+    [emulator] tables say are kept. If `output` is a draft already, so are the edits made to it,
+    unless with `force`.
     """
     # Polars, which these import, is slow to load.
+    import tomlkit
+
     from sparring.drafting.draft import Setting, doubts, draft_profile, guesses
     from sparring.drafting.geometry import limits_of, measure_world, motion_of
-    from sparring.drafting.toml_writer import profile_text
+    from sparring.drafting.toml_writer import profile_document
     from sparring.drafting.vitality import guess_vitality
 
     paths, listener = as_list(paths), listener or Listener()
-    check_output(output, nothing, inputs=paths)
+    loss = nothing if game is not None and same_file(game, output) else _no_draft
+    check_output(output, loss, force=force, inputs=paths)
+    edits = _edits(None if force or not read_head(output) else output, game)
+    game = game or (output if edits.steer_reading else None)
     if frame_rate is not None and not 1 <= frame_rate <= 1000:
         raise SparringError(f"the frame rate is from 1 to 1000, not {frame_rate}")
     earlier, known = (
@@ -76,10 +86,13 @@ def draft(
     known = known.model_copy(update={"header": header, "pattern": pattern or known.pattern})
     tables = _survey_tables(paths, known)
     layout = tables.layout
-    recordings = _sample(paths, Reading(layout or known, _AS_IT_IS, None, not layout), _Quiet())
+    # A knock-out may show only on a frame that says that the round is over.
+    whole = layout and layout.model_copy(update={"unless": ()})
+    recordings = _sample(paths, Reading(whole or known, _AS_IT_IS, None, not layout), _Quiet())
     vitality = _stated_vitality(earlier, recordings) or guess_vitality(recordings)
     if layout and not layout.limits:
         layout = layout.model_copy(update={"limits": limits_of(recordings, vitality)})
+    if layout:
         recordings = _sample(paths, Reading(layout, _AS_IT_IS, vitality), _Quiet())
     world = measure_world(recordings, vitality)
     motion = motion_of(recordings, world)
@@ -92,13 +105,37 @@ def draft(
         tuple(map(printable, guesses(drafted, recordings, rate_from))),
         tuple(map(printable, (*tables.doubts, *doubts(drafted)))),
     )
-    text = profile_text(drafted, (*result.guesses, *result.doubts))
-    parse_profile(text.encode(), f"the draft of {output}")
-    with writing_text(
-        output, force=force or (game is not None and same_file(game, output))
-    ) as file:
+    states = (state for verdict in drafted.verdicts for state in verdict.group.states)
+    document = profile_document(drafted, edits.own_moves(states))
+    if game is not None and wiring:
+        document["emulator"] = tomlkit.parse(profile_text(game))["emulator"]
+    text = edits.applied_to(document, (*result.guesses, *result.doubts))
+    try:
+        parse_profile(text.encode(), f"the draft of {output}")
+    except FileError as error:
+        if edits.are_none:
+            raise
+        problem = f"{error}. Mend that line, or draft without your edits, with --force"
+        raise FileError(output, "not replaced", problem) from error
+    with writing_text(output, nothing) as file:
         file.write(text)
     return result
+
+
+def _no_draft(path: AnyPath) -> str | None:
+    is_draft = "# Drafted by `sparring profile`" in (text := profile_text(Path(path)))
+    return None if is_draft or "\n#= " in text else "it is not a draft of Sparring's"
+
+
+def _edits(output: AnyPath | None, game: AnyPath | None) -> "Edits":
+    """Those of the file that is to be replaced, or else of a draft that is named as the game."""
+    from sparring.drafting.edits import Edits
+
+    if output is None and (game is None or "\n#= " not in profile_text(game)):
+        return Edits()
+    source = Path(output) if output else game or ""
+    load_part(source, lambda _: None)
+    return Edits(profile_text(source))
 
 
 class _Quiet(Listener):
@@ -183,7 +220,7 @@ def _column_doubts(layout: Layout, by_shape: Sequence[str], unused: Sequence[str
     if unused:
         yield f"made no use of these columns: {some_of(unused, 8)}"
     if by_shape or unused:
-        yield "to change a guess, edit [log] here, and draft again with this file as --game"
+        yield "to change a guess, edit [log] here, and draft again"
 
 
 def _sample(paths: Sequence[AnyPath], reading: Reading, listener: Listener) -> list[Recording]:

@@ -12,7 +12,7 @@ from sparring.ghost.balance_patch import patched
 from sparring.ghost.base import Base
 from sparring.ghost.files.flat_file import game_id
 from sparring.ghost.files.ghost_file import load_either, loss_to
-from sparring.ghost.ghost import Ghost
+from sparring.ghost.ghost import OUTDATED, Ghost
 from sparring.ghost.lesson import blank_ghost
 from sparring.profiles.loader import load_profile
 from sparring.support.errors import FileError, SparringError
@@ -43,6 +43,8 @@ def export(
         raise SparringError(f"there is no binding {language!r}, only {', '.join(BINDINGS)}")
     found = _loaded(model)
     ghost = found if isinstance(found, Ghost) else blank_ghost(found.profile, found, None)
+    if ghost.is_outdated:
+        listener.note(f"this ghost {OUTDATED}")
     ghost, profile = ghost if names else replace(ghost, player=()), ghost.profile
     if game is not None:
         newer = load_profile(game)

@@ -8,12 +8,13 @@ from __future__ import annotations
 import os
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Sized
-from functools import partial
-from itertools import islice
+from functools import lru_cache, partial
+from itertools import islice, pairwise
 from typing import TYPE_CHECKING, Any, Self, TypeAlias, TypeVar
 
 from sparring.corpus.entry import Entrant, Entry, Identity, Refusal
 from sparring.formats.sources import Source, close_archives, find_sources
+from sparring.game.copies import is_start_of
 from sparring.support.codec import digest
 from sparring.support.errors import FileError, SparringError
 from sparring.support.files import AnyPath
@@ -38,6 +39,7 @@ _MANY_FILES = 500
 """From here on, processes are worth their start: threads wait for each other's Python."""
 _KEPT_ROWS = 2_000_000
 """Fighters' frames held from the survey, about 200 MB, so that a small job unpacks only once."""
+_OPEN_LOGS = 8
 _NAMED_FILES = 20
 """After this many warnings about single files, the rest are only counted."""
 
@@ -92,27 +94,27 @@ class Corpus:
         """Each recording that can be read. If none can, that is an error."""
         sources = list(find_sources(self._paths))
         found = self._workers.map(
-            partial(_look_at, self._reading, True), map(self._sendable, sources)
+            partial(_look_at, self._reading, True, False), map(self._sendable, sources)
         )
         for entry, recording in self._entries(sources, [None] * len(sources), found):
             yield entry.source, recording
 
-    def survey(self, keep: bool = True) -> list[Entry]:
-        """Only the files that the index has not seen are read."""
+    def survey(self, keep: bool = True, split: bool = True) -> list[Entry]:
+        """An entry for each match, or with no `split` each file. Only new files are read."""
         entries, room = [], _KEPT_ROWS if keep else 0
         sources = list(find_sources(self._paths))
         subjects = list(map(_subject, sources))
-        memo = self._memo("survey", subjects, (Entrant, Refusal))
+        memo = self._memo(("survey", split), subjects, (Entrant, Refusal))
         found = memo.map(
             self._workers,
-            partial(_look_at, self._reading, self._workers.share_memory),
+            partial(_look_at, self._reading, self._workers.share_memory, split),
             lambda number: self._sendable(sources[number]),
         )
         for entry, recording in self._entries(sources, subjects, found):
             entries.append(entry)
             if recording is not None:
                 room -= entry.frames * len(entry.entrants)
-                if room >= 0 or len(entries) == 1:  # the only one may be a pipe
+                if room >= 0 or len(sources) == 1:  # the only one may be a pipe
                     self._kept[entry] = recording
         return entries
 
@@ -122,7 +124,7 @@ class Corpus:
         subjects: Sequence[str | None],
         found: Iterator[Outcome],
     ) -> Iterator[tuple[Entry, Any]]:
-        for source, subject, (summary, _, recording, _) in zip(
+        for source, subject, (summary, _, matches, _) in zip(
             sources, subjects, self._with_progress("Reading", found, sources), strict=True
         ):
             if isinstance(summary, Refusal):
@@ -130,10 +132,12 @@ class Corpus:
                     raise FileError(*summary)
                 self._fail(FileError(*summary))
             elif isinstance(source, Source):
-                entry = Entry(source, subject, *summary)
-                for warning in entry.warnings:
-                    self._warn(f"{source.name}: {warning}")
-                yield entry, recording
+                for number, facts in enumerate(summary):
+                    own = subject and f"{subject} {number}/{len(summary)}"
+                    entry = Entry(source, own, *facts)
+                    for warning in entry.warnings:
+                        self._warn(f"{source.name}: {warning}")
+                    yield entry, matches and matches[number]
         if len(self.failures) == len(sources):
             names = ", ".join(map(str, self._paths[:3])) + (" and so on" * (len(self._paths) > 3))
             raise self.nothing_left(f"no recordings in {names}" if names else "no paths were given")
@@ -146,6 +150,11 @@ class Corpus:
             if rival is not entry:
                 longest[entry.fingerprint] = max(rival, entry, key=lambda copy: copy.frames)
                 self.skip("with the same game as another file")
+        # In this order, whatever another begins with comes just before it.
+        ordered = sorted(longest.values(), key=lambda entry: (entry.opening, entry.frames))
+        for start in (short for short, long in pairwise(ordered) if is_start_of(short, long)):
+            del longest[start.fingerprint]
+            self.skip("with the same game as another file")
         return list(longest.values())
 
     def spread(
@@ -222,7 +231,7 @@ class Corpus:
         remember: Iterable[type] | None,
     ) -> Iterator[Any]:
         """Each job's result, or the error that it is skipped for."""
-        from sparring.corpus.file_work import work_on
+        from sparring.corpus.file_work import matches_by_fingerprint, work_on
 
         work, entries = partial(work_on, self._reading, function), list(jobs)
         subjects = [
@@ -230,10 +239,13 @@ class Corpus:
             for e, job in jobs.items()
         ]
 
+        matches_of = lru_cache(_OPEN_LOGS)(partial(matches_by_fingerprint, self._reading))
+
         def item(number: int) -> tuple[Recording | Source | FileError, Identity, Job]:
-            entry = entries[number]
-            recording = self._kept.get(entry) or self._sendable(entry.source)
-            return recording, entry.identity, jobs[entry]
+            recording = self._kept.get(entry := entries[number])
+            if recording is None and entry.log:  # read here, and not again for each of its matches
+                recording = matches_of(entry.source).get(entry.fingerprint)
+            return recording or self._sendable(entry.source), entry.identity, jobs[entry]
 
         outcomes = self._memo(work, subjects, remember or ()).map(self._workers, work, item)
         for outcome in self._with_progress(task, outcomes, jobs):
@@ -291,7 +303,9 @@ def _reading_of(game: Profile | Reading) -> Reading:
     return game if isinstance(game, Reading) else Reading.of(game)
 
 
-def _look_at(reading: Reading | None, keep: bool, source: Source | FileError) -> Outcome:
+def _look_at(
+    reading: Reading | None, keep: bool, split: bool, source: Source | FileError
+) -> Outcome:
     from sparring.corpus.file_work import look_at
 
-    return look_at(reading, keep, source)
+    return look_at(reading, keep, split, source)

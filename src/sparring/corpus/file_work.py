@@ -1,6 +1,7 @@
 """What a worker does with one file of a corpus."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar
 
 import numpy as np
@@ -16,8 +17,10 @@ from sparring.support.memo import Outcome
 Job = TypeVar("Job")
 
 
-def look_at(reading: Reading | None, keep: bool, source: Source | FileError) -> Outcome:
-    """The fields of an `Entry` that follow its subject, or a refusal."""
+def look_at(
+    reading: Reading | None, keep: bool, split: bool, source: Source | FileError
+) -> Outcome:
+    """For each match, the fields of an `Entry` that follow its subject. Or else a refusal."""
     if isinstance(source, FileError):
         return Outcome(Refusal(*source.args), is_lasting=False)
     try:
@@ -25,20 +28,34 @@ def look_at(reading: Reading | None, keep: bool, source: Source | FileError) -> 
     except FileError as error:
         # The system's own errors, such as a bad disk's, may not happen next time.
         return Outcome(Refusal(*error.args), not isinstance(error.__cause__, OSError))
-    summary = (
-        recording.fingerprint,
-        len(recording),
-        recording.game,
-        recording.date,
-        recording.stage,
-        tuple(map(_entrant, recording.fighters)),
-        frozenset(name for fighter in recording.fighters for name in fighter.columns),
-        recording.warnings,
-        recording.opening,
-        None,
-    )
+    log = recording.fingerprint if split and recording.matches else None
+    matches = recording.matches if log else (recording,)
+    summaries = [
+        (
+            match.fingerprint,
+            len(match),
+            match.game,
+            match.date,
+            match.stage,
+            tuple(map(_entrant, match.fighters)),
+            frozenset(name for fighter in match.fighters for name in fighter.columns),
+            match.warnings,
+            match.opening,
+            log,
+        )
+        for match in matches
+    ]
     # A replay or a saved match names its game, and no profile changes how it is read.
-    return Outcome(summary, True, recording if keep else None, recording.game is None)
+    return Outcome(summaries, True, matches if keep else None, recording.game is None)
+
+
+def matches_by_fingerprint(reading: Reading | None, source: Source) -> dict[str, Recording]:
+    """Those of a log of several, or none if it can no longer be read."""
+    with suppress(FileError):
+        return {
+            each.fingerprint: each for each in read_source(source, reading or Reading()).matches
+        }
+    return {}
 
 
 def work_on(

@@ -19,29 +19,29 @@ _ROLES = {
 _JUMPS = {"jump": "5", "jump_up": "5", "jump_forward": "6", "jump_back": "4"}
 """Where the stick is, in a game that jumps by a button."""
 _MOST_RUNS = 300
+_LATEST_PRESS = 15
+"""Frames before a move within which its button went down."""
+_LONGEST_STEP = 8
+"""Frames. A direction that is held for longer can only begin a motion."""
 
 
 def describe_inputs(v: Verdict, buttons: Sequence[str]) -> None:
-    inputs = v.runs.inputs[:_MOST_RUNS].tolist()
+    inputs = v.steered.inputs[:_MOST_RUNS].tolist()
     commands = Counter(filter(None, (_command(before, buttons) for before in inputs)))
-    is_pressed = v.share(v.runs.pressed >= FIRST_BUTTON) >= 0.7
+    is_pressed = v.share(v.steered.pressed >= FIRST_BUTTON) >= 0.7
     if v.name in RECIPES and not (is_pressed and commands):
-        is_down = v.name == "guard" and v.share(v.runs.held & DOWN) >= 0.7
+        is_down = v.name == "guard" and v.share(v.steered.held & DOWN) >= 0.7
         v.keys["recipe"] = _usual_stick(v) if is_down else RECIPES[v.name]
         if v.name in _JUMPS and "jump" in buttons:
             v.keys["recipe"] = f"{_JUMPS[v.name]}+jump*5 5"
-    elif commands.total() >= max(2, sum(map(any, inputs)) / 2) and (
+    elif v.name == "walk":
+        v.keys["recipe"] = RECIPES["walk_forward"]
+    elif commands.total() >= max(2, sum(any(each[-_LATEST_PRESS:]) for each in inputs) / 2) and (
         is_pressed or v.stance == "attacking"
     ):
-        # A motion is part of the move only if it nearly always comes before it.
-        motion, count = Counter(command[-3:] for command in commands.elements()).most_common(1)[0]
         press = Counter(command[-1] for command in commands.elements()).most_common(1)[0][0]
-        is_motion = (
-            len(motion) == 3
-            and count >= max(FEW, 0.6 * commands.total())
-            and "5" not in motion[1][0] + motion[2][0]
-        )
-        steps = (*(f"{way}*2" for way in motion[:-1]), motion[-1]) if is_motion else (press,)
+        *ways, press = _motion(commands) or (press,)
+        steps = (*(f"{way}*2" for way in ways), press)
         v.keys["recipe"] = " ".join((*steps, *["5"] * (v.name != "guard")))
     if v.stance == "attacking":
         recipe, is_aloft = str(v.keys.get("recipe", "5")), v.share(v.runs.is_aloft) > 0.5
@@ -55,6 +55,18 @@ def describe_inputs(v: Verdict, buttons: Sequence[str]) -> None:
             v.keys["height"] = "jump" if is_aloft else "low" if NUMPAD[recipe[0]] & DOWN else "high"
     if v.name in _ROLES:
         v.keys["role"] = _ROLES[v.name]
+
+
+def _motion(commands: Counter[tuple[str, ...]]) -> tuple[str, ...]:
+    """The longest that nearly always comes before the move, of three steps or more."""
+    found: tuple[str, ...] = ()
+    for length in range(3, max(map(len, commands)) + 1):
+        motion, count = Counter(c[-length:] for c in commands.elements()).most_common(1)[0]
+        is_usual = len(motion) == length and count >= max(FEW, 0.6 * commands.total())
+        if not is_usual or "5" in motion[-2][0] + motion[-1][0]:
+            break
+        found = found if found and motion[0] == "5" else motion
+    return found
 
 
 def mark_recovery(verdicts: Sequence[Verdict]) -> None:
@@ -72,21 +84,22 @@ def mark_recovery(verdicts: Sequence[Verdict]) -> None:
 
 
 def _usual_stick(v: Verdict) -> str:
-    return _DIGITS.get(Counter((v.runs.held & STICK).tolist()).most_common(1)[0][0], "2")
+    return _DIGITS.get(Counter((v.steered.held & STICK).tolist()).most_common(1)[0][0], "2")
 
 
 def _command(inputs: Sequence[int], buttons: Sequence[str]) -> tuple[str, ...]:
     """The stick's last few places, and then its place and the button at the last press."""
-    for row in range(len(inputs) - 1, 0, -1):
+    for row in range(len(inputs) - 1, len(inputs) - _LATEST_PRESS, -1):
         pressed = [
             name
             for place, name in enumerate(buttons)
             if inputs[row] & ~inputs[row - 1] & FIRST_BUTTON << place
         ]
         if pressed:
-            ways = [
-                _DIGITS.get(stick, "5")
-                for stick, _ in groupby(bits & STICK for bits in inputs[: row + 1])
-            ]
+            steps = groupby(bits & STICK for bits in inputs[: row + 1])
+            holds = [(_DIGITS.get(stick, "5"), len(list(frames))) for stick, frames in steps]
+            long = [at for at, (_, frames) in enumerate(holds[:-1]) if frames > _LONGEST_STEP]
+            first = max(long, default=0)
+            ways = [way for way, _ in holds[first + (len(holds) - first > 3) :]]
             return (*ways[:-1], f"{ways[-1]}+{pressed[0]}")
     return ()

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sparring.drafting.commands import mark_recovery
-from sparring.drafting.evidence import gather_evidence, states_of
+from sparring.drafting.evidence import gather_evidence, states_of, without_idle_pads
 from sparring.drafting.geometry import World, values_of
 from sparring.drafting.move_labels import judge
 from sparring.drafting.state_groups import group_states
@@ -51,6 +51,8 @@ class Draft:
     plays: bool
     ranges: Sequence[float]
     """For the rival, or none."""
+    idle_ports: Sequence[int]
+    """Those whose logged pad does not cause their moves."""
 
 
 def draft_profile(setting: Setting, recordings: Sequence[Recording]) -> Draft:
@@ -58,9 +60,16 @@ def draft_profile(setting: Setting, recordings: Sequence[Recording]) -> Draft:
     # A state that has a name or a frame count of its own is a whole move already.
     are_moves = bool(setting.spellings) or "state_frame" in fighters[0].columns
     groups = group_states(map(states_of, fighters), are_moves)
+    recordings, idle_ports = without_idle_pads(recordings, groups, setting.vitality)
     runs, (due, taken) = gather_evidence(recordings, groups, setting.world, setting.vitality)
     verdicts = [
-        Verdict(group, runs.of(n), due[n], taken[n], setting.spellings.get(group.states[0]))
+        Verdict(
+            group,
+            runs.where(runs.group == n),
+            due[n],
+            taken[n],
+            setting.spellings.get(group.states[0]),
+        )
         for n, group in enumerate(groups)
     ]
     used = int(
@@ -89,6 +98,7 @@ def draft_profile(setting: Setting, recordings: Sequence[Recording]) -> Draft:
         bool(used & STICK),
         bool(used or axes),
         _ranges(verdicts, setting.world),
+        idle_ports,
     )
 
 
@@ -181,6 +191,8 @@ def doubts(draft: Draft) -> Iterator[str]:
         yield f"could not tell what these states are, and marked them NOT SURE: {some_of(names, 8)}"
     if not any(verdict.kind == "chosen" for verdict in draft.verdicts):
         yield "nobody makes a move in these logs, so there is nothing to learn from them"
+    for port in draft.idle_ports:
+        yield f"p{port}'s logged pad does not cause their moves, so it was not used"
     if "x" not in draft.fields:
         yield "could not find positions, so a ghost will not know distance"
     if draft.setting.vitality.field not in draft.fields:

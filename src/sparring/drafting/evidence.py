@@ -1,7 +1,8 @@
 """What the logs show of each group of states: how it begins, how it moves, and what comes of it."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -13,9 +14,10 @@ from sparring.game.agent import DOWN, FIRST_BUTTON, LEFT, RIGHT, UP
 from sparring.game.program import MISSING
 from sparring.game.recording import Fighter, Recording
 from sparring.profiles.profile import MAX_BUTTONS, Vitality
+from sparring.situations.causes import Causes
 from sparring.support.compiled import Flags, Floats, Ints
 
-_LEAD_IN = 14
+_LEAD_IN = 40
 """The frames of input before a move that may be part of it."""
 _PROMPT = 3
 """Frames within which a move follows the press that made it."""
@@ -60,6 +62,9 @@ class Runs:
     """From just before it to its last frame."""
     leaps: Flags
     """Whether it sets a fighter rising who was not."""
+    peak: Floats
+    """How far above its start it gets."""
+    has_pad: Flags
     pressed: Ints
     """The directions and buttons that went down just before it, relative to facing."""
     held: Ints
@@ -70,8 +75,7 @@ class Runs:
     def __len__(self) -> int:
         return len(self.group)
 
-    def of(self, group: int) -> Self:
-        rows = self.group == group
+    def where(self, rows: Flags) -> Self:
         return type(self)(*(getattr(self, field.name)[rows] for field in fields(self)))
 
 
@@ -107,16 +111,41 @@ def pads_of(fighter: Fighter) -> Ints:
     return np.asarray(pads | ways | more * (FIRST_BUTTON << MAX_BUTTONS))
 
 
+def without_idle_pads(
+    recordings: Sequence[Recording], groups: Sequence[Group], vitality: Vitality
+) -> tuple[list[Recording], list[int]]:
+    """Without the pads that do not cause their fighters' blows, and those fighters' ports."""
+    causes = defaultdict(list)
+    for recording in recordings:
+        for own in recording.fighters:
+            starts = np.flatnonzero(np.diff(_track(own, groups), prepend=-2))
+            blows = np.flatnonzero(_harm(recording.opponent_of(own.port), vitality))
+            rows = np.unique(starts[np.searchsorted(starts, blows, "right") - 1])
+            is_direct = _shots(recording, own)[rows] == 0
+            causes[own.port].append(Causes.of(recording, own.port, rows[is_direct]))
+    idle = sorted(port for port, found in causes.items() if Causes.total(found).are_elsewhere)
+    if len(idle) == len(causes):  # the states, and not the pads, may be what says little
+        return list(recordings), []
+    return [
+        replace(
+            r, fighters=tuple(replace(f, inputs={}) if f.port in idle else f for f in r.fighters)
+        )
+        for r in recordings
+    ], idle
+
+
+def _track(fighter: Fighter, groups: Sequence[Group]) -> Ints:
+    index = {state: number for number, group in enumerate(groups) for state in group.states}
+    states, places = np.unique(states_of(fighter), return_inverse=True)
+    return np.array([index.get(state, -1) for state in states.tolist()])[places]
+
+
 def gather_evidence(
     recordings: Sequence[Recording], groups: Sequence[Group], world: World, vitality: Vitality
 ) -> tuple[Runs, Exposure]:
-    index = {state: number for number, group in enumerate(groups) for state in group.states}
     runs, frames = [], []
     for recording in recordings:
-        tracks = {}
-        for fighter in recording.fighters:
-            states, places = np.unique(states_of(fighter), return_inverse=True)
-            tracks[fighter] = np.array([index.get(state, -1) for state in states.tolist()])[places]
+        tracks = {fighter: _track(fighter, groups) for fighter in recording.fighters}
         for own in recording.fighters:
             foe = recording.opponent_of(own.port)
             runs.append(_runs(recording, own, foe, tracks[own], tracks[foe], world, vitality))
@@ -182,6 +211,8 @@ def _runs(
     is_shot = foe_shots[earlier] + shots[earlier] > 0
     return Runs(
         group=track[start],
+        has_pad=np.full(len(start), pads.any()),
+        peak=np.maximum.reduceat(height, start) - height[earlier],
         length=end - start,
         before=before,
         after=np.append(track[start[1:]], -1),

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from sparring.formats.logs.knockouts import health_limits
 from sparring.formats.logs.shapes import commonest
 from sparring.game.layout import Motion
 from sparring.game.recording import Fighter, Recording
@@ -136,7 +137,8 @@ def _ledges(recordings: Sequence[Recording], world: World) -> tuple[float, ...]:
     x = np.concatenate([f.columns["x"][f.present] for f in fighters])
     height = np.concatenate([world.height_of(f)[f.present] for f in fighters])
     rise = np.diff(height, prepend=np.inf)
-    is_sinking = (height < -world.heights[0] / 2) & (rise < 0) & np.isfinite(x)
+    # The fallen may dip below the floor, but not by as much as a jump rises.
+    is_sinking = (height < -world.heights[-1]) & (rise < 0) & np.isfinite(x)
     stands = (np.abs(height) <= world.tolerance) & (np.abs(rise) <= world.tolerance)
     # A jump may hang in the air at ground level, so only the ground's own states show a floor.
     states = np.concatenate([f.columns.get("state", 0 * f.present)[f.present] for f in fighters])
@@ -148,7 +150,7 @@ def _ledges(recordings: Sequence[Recording], world: World) -> tuple[float, ...]:
         return ()
     low, high = np.quantile(stood, [0.0005, 0.9995], method="nearest")
     stood, sunk = stood[(stood >= low) & (stood <= high)], x[is_sinking]
-    if ((sunk > low) & (sunk < high)).all():  # walls at both ends, and perhaps pits between
+    if ((sunk < low) | (sunk > high)).sum() < 5:  # walls at both ends, and perhaps pits between
         low, high = low - (high - low), high + (high - low)
     pits = [
         (stood[at], stood[at + 1])
@@ -168,22 +170,15 @@ def limits_of(
     recordings: Sequence[Recording], vitality: Vitality
 ) -> tuple[tuple[str, float, float], ...]:
     """Health that wraps at a knock-out, and junk positions, mark frames that are in no round."""
-    limits = []
+    limits: list[tuple[str, float, float]] = []
     health = values_of(recordings, vitality.field)
     if not (vitality.rises or vitality.lives) and len(health) and health.max() > 0:
-        tracks = tracks_of(recordings, vitality.field)
-        wraps = [
-            top
-            for top in (255, 65535)
-            if any(((t[1:] > top - 32) & (t[:-1] < top / 4)).any() for t in tracks)
+        bouts = [
+            np.array([np.where(f.present, f.columns[vitality.field], np.nan) for f in r.fighters])
+            for r in recordings
+            if all(vitality.field in f.columns for f in r.fighters)
         ]
-        full = (
-            health[health <= wraps[0] - 32].max()
-            if wraps and (health > wraps[0] - 32).mean() < 0.2 and commonest(health) != wraps[0]
-            else None
-        )
-        smallest = 1 if health.max() > 1 and not (health % 1).any() else 1e-6
-        limits.append((vitality.field, *((0.0, float(full)) if full else (float(smallest), 2e9))))
+        limits += [(vitality.field, *health_limits(bouts))] if bouts else []
     x = values_of(recordings, "x")
     if len(x):
         low, high = np.quantile(x, [0.2, 0.8])

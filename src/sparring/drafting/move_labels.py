@@ -14,6 +14,8 @@ from sparring.support.compiled import Ints
 
 PAPERS_SHORT = 6
 _LONGEST_SQUAT = 8
+_TAPS_FRAMES = 16
+_LONGEST_AFTERMATH = 8
 
 
 def judge(verdicts: Sequence[Verdict], buttons: Sequence[str]) -> None:
@@ -21,7 +23,6 @@ def judge(verdicts: Sequence[Verdict], buttons: Sequence[str]) -> None:
     _name_motions(verdicts, buttons)
     speeds = np.abs(np.concatenate([v.runs.speed for v in verdicts]))
     pace = float(np.quantile(speeds, 0.75) or speeds.max())
-    has_inputs = any(v.runs.inputs.any() for v in verdicts)
     for v in verdicts:
         trust_name(v)
         _judge_forced(v)
@@ -43,8 +44,12 @@ def judge(verdicts: Sequence[Verdict], buttons: Sequence[str]) -> None:
     for v in verdicts:
         _judge_in_the_air(v)
         _judge_defence(v, attacks, pace)
-        _judge_on_the_ground(v, rests, pace, has_inputs)
-        if has_inputs and len(v.runs) >= 2 * FEW and v.share(v.runs.pressed) < 0.25:
+        _judge_on_the_ground(v, rests, pace)
+    crouches = _numbers(verdicts, lambda v: v.name == "crouch")
+    for v in verdicts:
+        if v.is_common and v.follows(crouches) >= 0.85 and np.median(v.runs.length) < PAPERS_SHORT:
+            v.settle("rise", "passive", "normal", "it is brief, and ends a crouch")
+        if len(v.steered) >= 2 * FEW and v.share(v.steered.pressed) < 0.25:
             v.settle(UNNAMED, "passive", "normal", "it seldom follows an input", False)
         v.settle(UNNAMED, "chosen", "normal", "nothing shows what it is", False)
     for v in verdicts:
@@ -66,7 +71,7 @@ def _judge_forced(v: Verdict) -> None:
     elif v.share(runs.appears) >= 0.8:
         v.settle("respawn", "forced", "invulnerable", "the fighter appears elsewhere", v.is_common)
     elif v.share(runs.begins_hurt) >= 0.6:
-        if v.is_common and v.share(runs.inputs[:, -2:].max(axis=1) & BACK) >= 0.9:
+        if len(v.steered) >= FEW and v.share(v.steered.inputs[:, -2:].max(axis=1) & BACK) >= 0.9:
             v.settle("blocking", "forced", "blocking", "it begins with a blow, while holding back")
         is_sure = v.is_common and v.share(runs.begins_hurt) >= 0.8
         v.settle("hurt", "forced", "damaged", "it begins with a blow", is_sure)
@@ -78,8 +83,9 @@ def _judge_forced(v: Verdict) -> None:
 
 def _find_rest(verdicts: Sequence[Verdict], pace: float) -> None:
     def restfulness(v: Verdict) -> float:
-        is_still = abs(v.speed) <= pace / 3 and v.share(v.runs.is_grounded) > 0.5
-        return len(set(v.runs.before.tolist())) * len(v.runs) * (1 if is_still else 0.01)
+        is_still = np.median(np.abs(v.runs.speed)) <= pace / 3 and v.share(v.runs.is_grounded) > 0.5
+        is_restful = is_still and v.share(v.runs.hurts) < 0.25
+        return len(set(v.runs.before.tolist())) * len(v.runs) * (1 if is_restful else 0.01)
 
     for family in _families(verdicts):
         if all(v.name != "stand" for v in family) and (rest := [v for v in family if not v.why]):
@@ -89,12 +95,12 @@ def _find_rest(verdicts: Sequence[Verdict], pace: float) -> None:
 
 
 def _judge_aftermath(verdicts: Sequence[Verdict]) -> None:
-    """What follows a blow may be reeling, lying down or a chosen way to rise, so none is sure."""
+    """A blow is followed by reeling, lying down and rising, and the last may be a choice."""
     ends = [-1, *_numbers(verdicts, lambda v: v.name == "pose")]
     for v in verdicts:
         if v.is_common and v.share(np.isin(v.runs.after, ends)) >= 0.95:
             v.settle("pose", "forced", "invulnerable", "it comes only at the end of a round")
-    for _ in range(3):
+    for _ in range(_LONGEST_AFTERMATH):
         gone = _numbers(verdicts, lambda v: v.name in ("knocked_out", "respawn"))
         down = _numbers(
             verdicts, lambda v: v.stance in ("damaged", "invulnerable") and v.name != "pose"
@@ -103,13 +109,28 @@ def _judge_aftermath(verdicts: Sequence[Verdict]) -> None:
             if v.follows(gone) >= 0.95:
                 why = "it comes only after a life is lost"
                 v.settle("respawn", "forced", "invulnerable", why, v.is_common)
-            elif v.follows(down) >= 0.85 and not v.is_held:
-                stance: Stance = "damaged" if v.is_open else "invulnerable"
-                v.settle(UNNAMED, "forced", stance, "it comes only after being hurt", False)
+            elif v.follows(down) >= 0.85 and not v.why:
+                _judge_after_a_blow(v, verdicts)
+
+
+def _judge_after_a_blow(v: Verdict, verdicts: Sequence[Verdict]) -> None:
+    runs, reeling = v.runs, _numbers(verdicts, lambda other: other.stance == "damaged")
+    is_pressed = v.share(v.steered.pressed >= FIRST_BUTTON) > 0.5
+    is_carried = v.share(~runs.is_grounded | (runs.speed < 0) & ~runs.lands) >= 0.7
+    if is_pressed or v.share(runs.hurts) > 0.2:
+        return
+    if v.follows(reeling) >= 0.85 and is_carried and v.share(runs.lands) < 0.5:
+        is_sure = len(runs) >= 4 * FEW and v.share(runs.leaps & runs.is_aloft) < 0.8
+        v.settle("hurt", "forced", "damaged", "a blow carries the fighter through it", is_sure)
+    else:
+        is_timed = v.share(v.steered.inputs[:, -_TAPS_FRAMES:].max(axis=1) >= FIRST_BUTTON) > 0.3
+        is_sure = len(runs) >= 4 * FEW and v.share(runs.is_hurt) < 0.03 and not is_timed
+        v.settle("down", "forced", "invulnerable", "it comes only after being hurt", is_sure)
 
 
 def _judge_effects(v: Verdict, forced: Collection[int]) -> None:
     runs, hits = v.runs, int(v.runs.hurts.sum())
+    is_idle = v.is_held and v.share(v.steered.pressed >= FIRST_BUTTON) < 0.8
     if v.share(runs.lands) >= 0.8 and v.share(runs.hurts) < 0.25:
         is_sure = v.is_common and v.follows(forced) < 0.5
         v.settle("landing", "passive", "normal", "it begins on landing", is_sure)
@@ -117,7 +138,7 @@ def _judge_effects(v: Verdict, forced: Collection[int]) -> None:
         v.settle("projectile", "chosen", "attacking", "a projectile appears", v.is_common)
     elif v.group.branches:
         v.settle("start", "shared", "normal", "several moves come only out of it")
-    elif hits >= max(2, len(runs) * (0.3 if v.is_held else 0.08)):
+    elif hits >= min(max(2, len(runs) * (0.3 if is_idle else 0.08)), len(runs) / 2):
         is_sure = hits >= FEW or v.share(runs.hurts) >= 0.5
         v.settle("attack", "chosen", "attacking", "the opponent is hurt during it", is_sure)
 
@@ -132,6 +153,12 @@ def _judge_jumps(verdicts: Sequence[Verdict], pace: float) -> None:
             and v.share(v.runs.takes_off) >= 0.4
         ),
     )
+    highest = max((np.median(verdicts[number].runs.peak) for number in jumps), default=0)
+    for number in sorted(jumps):
+        v, way = verdicts[number], way_of(verdicts[number])
+        if way and not v.why and (_is_tapped_twice(v) or np.median(v.runs.peak) < highest / 3):
+            v.settle(f"dash_{way}", "chosen", "normal", "it is a low, quick hop", v.is_common)
+            jumps.remove(number)
     for number, v in enumerate(verdicts):
         heirs = [verdicts[n] for n in sorted(jumps) if verdicts[n].follows([number]) >= 0.85]
         is_brief = v.is_common and np.median(v.runs.length) <= _LONGEST_SQUAT
@@ -157,6 +184,13 @@ def _judge_jumps(verdicts: Sequence[Verdict], pace: float) -> None:
         v.settle(f"jump_{way}", "chosen", "normal", "it leaves the ground", v.is_common)
 
 
+def _is_tapped_twice(v: Verdict) -> bool:
+    ways = v.steered.inputs[:, -_TAPS_FRAMES:]
+    taps = [np.diff(ways & way != 0, axis=1) & (ways[:, 1:] & way != 0) for way in (BACK, FORWARD)]
+    is_double = np.max([each.sum(axis=1) for each in taps], axis=0) >= 2
+    return len(ways) >= FEW and v.share(is_double & (ways[:, -1] & ~(BACK | FORWARD) == 0)) >= 0.7
+
+
 def _keeps_its_course(v: Verdict, pace: float) -> bool:
     low, high = np.quantile(np.abs(v.runs.speed), [0.5, 0.9])
     return bool(high - low < pace / 4)
@@ -164,8 +198,8 @@ def _keeps_its_course(v: Verdict, pace: float) -> bool:
 
 def _striking_buttons(verdicts: Sequence[Verdict], attacks: Collection[int]) -> int:
     """The bits of those that begin an attack on at least a third of their presses."""
-    pressed = [v.runs.pressed for v in verdicts]
-    strikes = [verdicts[number].runs.pressed for number in attacks]
+    pressed = [v.steered.pressed for v in verdicts]
+    strikes = [verdicts[number].steered.pressed for number in attacks]
     bits = (FIRST_BUTTON << at for at in range(MAX_BUTTONS + 2))
     return sum(
         bit
@@ -176,7 +210,7 @@ def _striking_buttons(verdicts: Sequence[Verdict], attacks: Collection[int]) -> 
 
 
 def _judge_presses(v: Verdict, strikes: int) -> None:
-    if len(v.runs) >= 2 and v.share(v.runs.pressed & strikes) >= 0.7:
+    if len(v.runs) >= 2 and v.share(v.steered.pressed & strikes) >= 0.7:
         v.settle("attack", "chosen", "attacking", "it follows an attack's button", v.is_common)
 
 
@@ -187,7 +221,7 @@ def _find_fall(verdicts: Sequence[Verdict]) -> None:
         for v in verdicts
         if (not v.why or v.name == "fall")
         and v.share((v.runs.climb < 0) & ~v.runs.is_grounded) >= 0.5
-        and v.share(v.runs.pressed >= FIRST_BUTTON) < 0.3
+        and v.share(v.steered.pressed >= FIRST_BUTTON) < 0.3
     ]
     if sinking:
         fall = max(sinking, key=lambda v: (len(set(v.runs.before.tolist())), len(v.runs)))
@@ -197,7 +231,7 @@ def _find_fall(verdicts: Sequence[Verdict]) -> None:
 def _judge_in_the_air(v: Verdict) -> None:
     runs = v.runs
     if v.share(runs.is_grounded) <= 0.2 and v.share(runs.leaps & runs.is_aloft) >= 0.8:
-        is_sure = len(runs) >= 3 * FEW and v.share(runs.pressed) >= 0.8 and not v.is_safe
+        is_sure = len(runs) >= 3 * FEW and v.share(v.steered.pressed) >= 0.8 and not v.is_safe
         v.settle("double_jump", "chosen", "normal", "it sets off upward in mid-air", is_sure)
 
 
@@ -210,30 +244,43 @@ def _judge_defence(v: Verdict, attacks: Collection[int], pace: float) -> None:
         v.settle("blocking", "forced", "blocking", why, len(runs) >= 2 * FEW and not v.is_open)
     elif v.is_common and is_reaction and is_grounded and is_still:
         why = "it comes only under attack"
-        v.settle("guard", "chosen", "blocking", why, v.is_safe or v.share(runs.held & BACK) >= 0.7)
-    elif v.is_safe and is_grounded and is_still and v.share(runs.held) >= 0.7 and v.is_held:
+        v.settle(
+            "guard", "chosen", "blocking", why, v.is_safe or v.share(v.steered.held & BACK) >= 0.7
+        )
+    elif v.is_safe and is_grounded and is_still and v.share(v.steered.held) >= 0.7 and v.is_held:
         v.settle("guard", "chosen", "blocking", "it is held, and blows do no harm in it")
-    elif v.is_safe and not (v.is_held or v.blows_taken) and v.share(runs.pressed) >= 0.7:
+    elif v.is_safe and not (v.is_held or v.blows_taken) and v.share(v.steered.pressed) >= 0.7:
         is_long = np.median(runs.length) > 2 * _LONGEST_SQUAT
         v.settle(
             "dodge", "chosen", "invulnerable", "it follows an input, and nothing hits it", is_long
         )
 
 
-def _judge_on_the_ground(v: Verdict, rests: Collection[int], pace: float, has_inputs: bool) -> None:
-    runs, way = v.runs, way_of(v)
+def _judge_on_the_ground(v: Verdict, rests: Collection[int], pace: float) -> None:
+    runs, way, has_inputs = v.runs, way_of(v), len(v.steered) > 0
     if v.share(runs.is_grounded & ~runs.lands) < 0.7:
         return
     # A run that only ever follows a dash was not chosen by itself, and a roll needs a button.
-    is_own = v.follows(rests) >= 0.05 and v.share(runs.inputs[:, -1] >= FIRST_BUTTON) < 0.8
-    is_steered = is_own and (not has_inputs or v.share(runs.held & (BACK | FORWARD)) >= 0.5)
-    if v.is_held and way and abs(v.speed) > pace / 3:
-        v.settle(f"walk_{way}", "chosen", "normal", "it moves for any length of time", is_steered)
-    elif v.is_held and v.share(runs.held & DOWN) >= 0.7:
-        v.settle("crouch", "chosen", "normal", "it lasts while down is held", v.is_open)
+    is_own = v.follows(rests) >= 0.05 and v.share(v.steered.inputs[:, -1] >= FIRST_BUTTON) < 0.8
+    is_steered = is_own and (not has_inputs or v.share(v.steered.held & (BACK | FORWARD)) >= 0.5)
+    is_still = np.median(np.abs(runs.speed)) <= pace / 3
+    held = v.steered.held
+    goes_as_held = (held & FORWARD != 0) & (v.steered.speed > 0)
+    goes_as_held |= (held & BACK != 0) & (v.steered.speed < 0)
+    is_two_way = min(v.share(runs.speed > 0), v.share(runs.speed < 0)) >= 0.05
+    if _is_tapped_twice(v) and way:
+        v.settle(f"dash_{way}", "chosen", "normal", "it follows two taps of the stick")
+    elif is_own and is_two_way and len(held) >= 2 * FEW and v.share(goes_as_held) >= 0.7:
+        v.settle("walk", "chosen", "normal", "it moves whichever way is held")
+    elif v.is_held and way and abs(v.speed) > pace / 3:
+        gait = "dash" if abs(v.speed) > 3 * pace else "walk"
+        v.settle(f"{gait}_{way}", "chosen", "normal", "it moves for any length of time", is_steered)
+    elif (v.is_held or (is_still and is_own)) and v.share(held & DOWN) >= 0.7:
+        is_sure = v.is_open or (len(held) >= 4 * FEW and not v.is_safe)
+        v.settle("crouch", "chosen", "normal", "it lasts while down is held", is_sure)
     elif way and len(runs) >= 2 * FEW and abs(v.speed) > pace:
         is_sure = not v.is_safe and (
-            not has_inputs or v.share(runs.pressed & (BACK | FORWARD)) > 0.6
+            not has_inputs or v.share(v.steered.pressed & (BACK | FORWARD)) > 0.6
         )
         v.settle(
             f"dash_{way}", "chosen", "normal", "it moves quickly for a set time", is_own and is_sure

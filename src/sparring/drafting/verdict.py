@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -42,7 +43,12 @@ class Verdict:
             self.name = name if is_sure else UNNAMED
 
     def share(self, flags: NDArray[Any]) -> float:
-        return np.count_nonzero(flags) / max(len(self.runs), 1)
+        return np.count_nonzero(flags) / max(len(flags), 1)
+
+    @cached_property
+    def steered(self) -> Runs:
+        """The runs of fighters whose pad is known."""
+        return self.runs.where(self.runs.has_pad)
 
     def follows(self, groups: Collection[int]) -> float:
         return self.share(np.isin(self.runs.before, list(groups)))
@@ -58,11 +64,13 @@ class Verdict:
     @property
     def is_held(self) -> bool:
         """Whether it lasts for as long as the player likes, and not for a set time."""
-        lengths = self.runs.length[self.runs.after >= 0]  # not cut by a round's end
+        lengths = self.runs.length[(self.runs.after >= 0) & ~self.runs.is_hurt]  # not cut short
         if len(lengths) < 2 * FEW:
             return False
         commonest = np.sort(np.bincount(lengths))[-2:].sum()
-        return bool(commonest < 0.45 * len(lengths) and lengths.std() > 0.45 * lengths.mean())
+        # Among many brief showings, as of a state that motions pass through, the rest must vary.
+        is_varied = commonest < 0.45 * len(lengths) or len(np.unique(lengths)) > 15
+        return bool(is_varied and lengths.std() > 0.45 * lengths.mean())
 
     @property
     def is_safe(self) -> bool:

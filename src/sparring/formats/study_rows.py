@@ -12,7 +12,7 @@ from sparring.support.outputs import nothing, writing_text
 from sparring.support.text import csv_text, decode, excerpt, fold
 
 FORMAT = "1"
-_GHOSTS = ("default", "classic")
+_GHOSTS = ("default", "classic", "stranger")
 _YES, _NO = ("yes", "true", "1"), ("no", "false", "0")
 
 

@@ -67,6 +67,10 @@ class Layout(Frozen):
     ranges: tuple[tuple[Text, float, float], ...] = Field(default=(), max_length=8)
     """What an axis reads at left and right, at down and up, or let go and fully pressed."""
 
+    def fights_on_at_zero(self, health: str) -> bool:
+        """Whether it takes less than no health to be knocked out, as in Street Fighter II."""
+        return any(field == health and low == 0 for field, low, _ in self.limits)
+
     @model_validator(mode="after")
     def _can_find_moves(self) -> Self:
         if self.columns and not dict(self.columns).keys() & {"state", "x"}:

@@ -55,9 +55,12 @@ def load_report_spec(game: AnyPath | None, profile: Profile | None = None) -> Re
     return load_part(path, build_report_spec)
 
 
+def profile_text(game: AnyPath) -> str:
+    return decode(read_bytes(_find(game), MAX_PROFILE))
+
+
 def load_part(game: AnyPath, build: Callable[[ProfileFile], Part]) -> Part:
-    path = _find(game)
-    return _parse(decode(read_bytes(path, MAX_PROFILE)), path, build)
+    return _parse(profile_text(game), _find(game), build)
 
 
 def parse_profile(content: bytes, file: AnyPath) -> Profile:

@@ -25,12 +25,18 @@ class Causes(NamedTuple):
 
     @classmethod
     def of(cls, recording: Recording, port: int, attacks: Ints) -> "Causes":
-        """`attacks` are the rows on which they begin. A log with no buttons shows nothing."""
+        """`attacks` are the rows on which they begin. A log with no buttons shows nothing.
+
+        Nor need a replay, which has no `pad` but the buttons that the game itself read.
+        """
         own = recording.fighter(port)
-        if not (own.inputs and any(_changes(fighter).any() for fighter in recording.fighters)):
+        if not (
+            "pad" in own.inputs
+            and any(_is_pressing(fighter).any() for fighter in recording.fighters)
+        ):
             return cls.total([])
         now = np.arange(len(recording))
-        waits = now - np.maximum.accumulate(np.where(_changes(own), now, -_WINDOWS[-1]))
+        waits = now - np.maximum.accumulate(np.where(_is_pressing(own), now, -_WINDOWS[-1]))
         is_recent = waits[:, None] < _WINDOWS
         chance = is_recent[own.present].sum(axis=0) / max(own.present.sum(), 1)
         return cls(len(attacks), is_recent[attacks].sum(axis=0), chance * len(attacks))
@@ -42,23 +48,25 @@ class Causes(NamedTuple):
 
     @property
     def are_elsewhere(self) -> bool:
-        """A masher's presses say little of when an attack comes, but one comes before each."""
+        """Only where that is beyond doubt. A masher's presses come before all that they do."""
+        if self.attacks < _FEWEST_ATTACKS or self.pressed[1] >= 0.75 * self.attacks:
+            return False
         excess, room = self.pressed - self.by_chance, self.attacks - self.by_chance
-        is_shown = (excess > room / 3).any() or self.pressed[1] >= 0.9 * self.attacks
-        return self.attacks >= _FEWEST_ATTACKS and not is_shown
+        luck = np.sqrt(self.by_chance * room / self.attacks)
+        return bool(excess[0] + luck[0] < room[0] / 4 and (excess < room / 3 + 2 * luck).all())
 
 
 def causes_in(observer: Observer, recording: Recording, port: int) -> Causes:
-    rows, moves = observer.decision_rows(recording, port)
-    is_attack = np.array([move.stance == "attacking" for move in observer.profile.moves])
-    return Causes.of(recording, port, rows[is_attack[moves]])
+    moves = observer.moves(recording, port)
+    is_attack = [(m.kind, m.stance) == ("chosen", "attacking") for m in observer.profile.moves]
+    # One attack's parts may be moves of their own, which need no press.
+    is_attacking = np.array(is_attack)[moves] & recording.fighter(port).present
+    return Causes.of(recording, port, np.flatnonzero(is_attacking[1:] & ~is_attacking[:-1]) + 1)
 
 
-def _changes(fighter: Fighter) -> Flags:
-    """A button goes down or up, as some attacks come on letting go, or a second stick moves."""
+def _is_pressing(fighter: Fighter) -> Flags:
+    """A button or a second stick is held. Some attacks repeat then, and some come on letting go."""
     inputs = fighter.inputs
     tracks = [np.abs(inputs[name]) > _TILT for name in inputs if name.startswith("c_stick")]
-    tracks += [inputs["pad"] & ~STICK] if "pad" in inputs else []
-    tracks += [inputs["buttons"]] if "buttons" in inputs else []
-    changes = (np.diff(track, prepend=track[0]) != 0 for track in tracks)
-    return np.asarray(np.any([np.zeros(len(fighter.present), bool), *changes], axis=0))
+    tracks += [inputs["pad"] & ~STICK != 0] if "pad" in inputs else []
+    return np.asarray(np.any([np.zeros(len(fighter.present), bool), *tracks], axis=0))

@@ -40,6 +40,8 @@ def is_filler(line: str) -> bool:
 
 def printable(text: str) -> str:
     """Spell out the characters that would steer a terminal."""
+    if text.isprintable():
+        return text
     return "".join(
         ascii(char)[1:-1] if unicodedata.category(char) in _UNPRINTABLE else char for char in text
     )

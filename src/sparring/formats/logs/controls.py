@@ -125,6 +125,17 @@ def points_down(grid: Grid, stick_y: Sequence[str], y: Sequence[str], rest: floa
     return len(held) >= 3 and (held < 0).mean() > 0.7
 
 
+def shows_flight(grid: Grid, flag: Sequence[str] | None, y: Sequence[str] | None) -> bool:
+    """Whether it goes off just as fighters land, which no thumb does."""
+    if not (flag and y):
+        return False
+    heights, is_on = np.array(grid.tracks(y)), np.array(grid.tracks(flag)) > 0
+    is_down = heights == commonest(heights.ravel())
+    lands, ends = ~is_down[:, :-1] & is_down[:, 1:], is_on[:, :-1] & ~is_on[:, 1:]
+    is_near = lands | np.roll(lands, 1, axis=1) | np.roll(lands, -1, axis=1)
+    return bool(ends.sum() >= 2 and is_near[ends].mean() >= 0.8)
+
+
 def take_pad(grid: Grid, groups: list[Group], fields: Mapping[str, tuple[str, ...]]) -> Columns:
     """Remove a group that holds all the buttons in one cell, and give each as a part of it.
 

@@ -53,12 +53,14 @@ class Grid:
             return [np.where(rows < 0, np.nan, values[rows]) for rows in self.rows]
         return [read(name) if name else np.full(self.rows.shape[1], np.nan) for name in names]
 
-    def usual(self, names: Sequence[str] | None, side: int) -> str | None:
-        """A fighter's commonest text in a column."""
+    def usual(
+        self, names: Sequence[str] | None, side: int, frames: Ints | slice = slice(None)
+    ) -> str | None:
+        """A fighter's commonest text in a column, on these frames."""
         if not names or not (name := names[min(side, len(names) - 1)]):
             return None
-        rows = self.rows[side][self.rows[side] >= 0]
-        common = self.sheet.texts(name).gather(rows).drop_nulls().mode()
+        rows = self.rows[side][frames]
+        common = self.sheet.texts(name, rows[rows >= 0]).drop_nulls().mode()
         return str(common.sort()[0])[:100] or None if len(common) else None
 
 

@@ -15,7 +15,7 @@ from sparring.formats.logs.grid import Grid, ports_of
 from sparring.formats.logs.pairings import Group, Pairing, by_rows, pairings
 from sparring.formats.logs.shapes import FITS, Shape, values_in
 from sparring.formats.logs.sheet import Sheet, find_column, settling
-from sparring.formats.logs.spellings import FIELDS, SHARED, identifier, spelt_as, words_of
+from sparring.formats.logs.spellings import FIELDS, MATCH, SHARED, identifier, spelt_as, words_of
 from sparring.game.layout import WAYS, Layout
 from sparring.profiles.profile import MAX_BUTTONS
 from sparring.support.errors import FileError
@@ -133,6 +133,9 @@ def _guess(grid: Grid, known: Layout, pairing: Pairing, stated: Columns, by_shap
         buttons = controls.take_pad(grid, groups, {} if "stick_x" in axes else columns)
     if not (buttons or axes or known.inputs or pairing.port):
         axes, ranges, buttons = _unmarked_controls(grid, pairing, columns)
+    if controls.shows_flight(grid, buttons.get("jump"), columns.get("y")):
+        flag = buttons.pop("jump")
+        columns |= {"jumping": flag} if all(flag) else {}
     if "stick_y" in axes and "y" in columns:
         low, high = ranges.get("stick_y", (-1.0, 1.0))
         if controls.points_down(grid, axes["stick_y"], columns["y"], (low + high) / 2):
@@ -165,6 +168,7 @@ def _unused(sheet: Sheet, layout: Layout) -> Iterator[str]:
     """The columns that change, and are no clock, and that nothing reads."""
     sides = (names for _, names in (*layout.columns, *layout.inputs, *layout.axes))
     named = {layout.frame, layout.port, layout.round, layout.countdown, *(layout.name or ())}
+    named |= {*spelt_as(MATCH, {"".join(words_of(name)): name for name in sheet.names})}
     named |= {*layout.only_if, *layout.unless, *chain.from_iterable(sides)}
     read = named | {re.split("[&=]", name)[0] for name in named if name}
     for name in sheet.names:

@@ -8,7 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparring.formats.logs.facing import facings
-from sparring.formats.logs.grid import Grid, ports_of
+from sparring.formats.logs.grid import Grid
+from sparring.formats.logs.knockouts import last_blows, unwrapped
+from sparring.formats.logs.matches import match_columns, matches_in, named, stage_in
 from sparring.formats.logs.sheet import Sheet, check_size
 from sparring.formats.motion import Tracker
 from sparring.game.layout import MAX_STEP, WAYS, Layout, Motion, scaled_axis
@@ -16,7 +18,7 @@ from sparring.game.recording import Fighter, Recording, fingerprint
 from sparring.profiles.profile import Vitality, vitality_among
 from sparring.support.compiled import Flags, Floats, Ints
 from sparring.support.errors import FileError
-from sparring.support.text import counted, fold
+from sparring.support.text import counted
 
 _CODES = ("state", "character")
 _Side = Mapping[str, Floats]
@@ -29,7 +31,11 @@ def assemble(
     grid = Grid(sheet, layout, counts.pop() if len(counts) == 1 else 0)
     sides = _sides(grid, layout)
     frames = _frames(grid, layout)
-    is_on, is_new = _rounds(grid, layout, sides, frames, vitality_among(sides[0], stated))
+    vitality = vitality_among(sides[0], stated)
+    for field, _, full in layout.limits:
+        for side in sides if field == vitality.field and field in sides[0] else ():
+            side[field] = unwrapped(side[field], full)
+    is_on, is_new = _rounds(grid, layout, sides, frames, vitality)
     kept = np.flatnonzero(is_on)
     if not len(kept):
         raise FileError(sheet.file, "a log with no frame in a round")
@@ -52,26 +58,19 @@ def assemble(
     recording = replace(recording, fighters=fighters)
     if step > 1:
         check_size(sheet.file, len(rows) * step, len(raw) * (len(sides[0]) + 2))
-        recording = _held(recording, np.where(is_real, step, 1))
+        counts = np.where(is_real, step, 1)
+        recording, rows = _held(recording, counts), np.repeat(rows, counts)
         warnings += [
             f"it has a row only every {step} frames, so each is held for that long, and shorter "
             "moves are lost. If a row is one frame, write `step = 1` under [log]"
         ] * (layout.step is None)
-    return replace(
+    recording = replace(
         recording,
-        fingerprint=fingerprint(fighters, len(rows)),
-        stage=_stage(sheet),
+        fingerprint=fingerprint(fighters, len(is_real)),
+        stage=stage_in(grid, rows),
         warnings=(*sheet.warnings, *warnings),
     )
-
-
-def _stage(sheet: Sheet) -> str | None:
-    """If a column names the same one throughout."""
-    name = next((name for name in sheet.names if fold(name) == "stage"), None)
-    if name is None or not sheet.is_text(name):
-        return None
-    stages = sheet.texts(name).drop_nulls().unique()
-    return str(stages[0])[:100] if len(stages) == 1 else None
+    return replace(recording, matches=matches_in(recording, grid, layout, rows, vitality))
 
 
 def _sides(grid: Grid, layout: Layout) -> list[dict[str, Floats]]:
@@ -109,6 +108,8 @@ def _rounds(
         raise grid.sheet.error(row, layout.frame, problem)
     if layout.round:
         is_new |= grid.changes(layout.round)
+    for column in match_columns(grid):
+        is_new |= grid.changes(column)
     if layout.countdown:
         is_new |= np.diff(grid.shared(layout.countdown)) > 0
     healths = [side[vitality.field] for side in sides if vitality.field in side]
@@ -117,7 +118,10 @@ def _rounds(
     elif healths and not vitality.rises:
         if np.any(np.array(healths) > 0):
             is_on &= ~np.all(np.array(healths) <= 0, axis=0)
-            comes_back = [(health[:-1] <= 0) & (health[1:] > 0) for health in healths]
+            least = next((low for name, low, _ in layout.limits if name == vitality.field), 1e-9)
+            # The blow that ends a round is part of it, though the log may say that it is over.
+            is_on[1:] |= last_blows(np.array(healths), least)[1:] & is_on[:-1] & ~is_new
+            comes_back = [(health[:-1] < least) & (health[1:] >= least) for health in healths]
         else:  # it starts at 0 and falls without end, as in FightingICE
             comes_back = [(health[:-1] < 0) & (health[1:] == 0) for health in healths]
         is_new |= np.any(comes_back, axis=0)
@@ -167,17 +171,13 @@ def _fighter(
 ) -> Fighter:
     columns = {field: values[rows] for field, values in fields.items()}
     present = is_real & np.isfinite(columns["state" if "state" in columns else "x"])
-    characters = dict(layout.columns).get("character")
-    is_named = characters and characters[0] and grid.sheet.is_text(characters[0])
-    label = grid.labels[side][:100] if grid.labels and not ports_of(grid.labels) else None
-    return Fighter(
+    fighter = Fighter(
         grid.ports[side],
         present,
         _tidied(columns, present),
         {name: values[rows] * present for name, values in inputs.items()},
-        grid.usual(characters, side) if is_named else None,
-        name=grid.usual(layout.name, side) or label,
     )
+    return named(fighter, grid, layout, rows)
 
 
 def _tidied(columns: dict[str, Floats], present: Flags) -> dict[str, NDArray[Any]]:

@@ -11,7 +11,7 @@ import polars as pl
 
 from sparring.game.layout import number_of
 from sparring.game.program import LARGEST
-from sparring.support.compiled import Floats
+from sparring.support.compiled import Floats, Ints
 from sparring.support.errors import FileError
 from sparring.support.text import excerpt, fold, suggestion
 
@@ -54,10 +54,9 @@ class Sheet:
             self.file, "bad log", problem, f"{self.place} {self.cells[LINE][row]}, column {name}"
         )
 
-    def texts(self, name: str) -> pl.Series:
-        return (
-            self.cells[find_column(name, self.names, self.file)].cast(pl.String).str.strip_chars()
-        )
+    def texts(self, name: str, rows: Ints | None = None) -> pl.Series:
+        cells = self.cells[find_column(name, self.names, self.file)]
+        return (cells if rows is None else cells.gather(rows)).cast(pl.String).str.strip_chars()
 
     def is_text(self, name: str) -> bool:
         """By most of its first cells, so that one slip is still reported as one."""

@@ -31,6 +31,9 @@ FIELDS = {
     "name": "name playername nickname user username",
 }
 """Each fighter's, with the surest spelling first."""
+MATCH = (
+    "file match matchid matchno matchnumber game gameid gameno gamenumber replay replayid episode"
+)
 SHARED = {
     "frame": "frame frameid frameno framenum framenumber framecount frameindex frameidx tick step",
     "port": "port player playerid playerindex side fighter slot",
