@@ -49,6 +49,7 @@ def _is_someone_else(ghost: Ghost, known: set[str], entry: Entry, pick: Pick) ->
         return False
     if any(ghost.copy_of(game_of(entry, other.port)) for other in others):
         return True
-    if not known or fold(pick.name) in known or known & (spellings(own) - {f"p{own.port}"}):
+    port = {f"p{own.port}"}  # it says little of a named person, unless it is all that is known
+    if known <= port or known & {fold(pick.name), *(spellings(own) - port)}:
         return False
     return bool(own.person) or any(known & spellings(other) for other in others)

@@ -43,7 +43,7 @@ class Edits:
 
     def own_moves(self, states: Iterable[int]) -> dict[int, str]:
         """The move of each of these states that the user has settled."""
-        found, states = {}, list(states)
+        found, states = dict[int, str](), list(states)
         for name, table in self._document.get("moves", {}).items():
             if ("moves", name) in self._kept:
                 move = MoveTable.model_validate(table.unwrap())

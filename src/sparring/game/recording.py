@@ -87,7 +87,7 @@ class Recording:
             table = np.stack([self.frames, *tracks], axis=1, dtype="<f4", casting="unsafe")
         marks, start, stop, checksum = bytearray(), 0, 16, 0
         while stop <= len(table):
-            checksum = zlib.crc32(table[start:stop], checksum)
+            checksum = zlib.crc32(table[start:stop].data, checksum)
             marks.append(checksum & 0xFF)
             start, stop = stop, stop + stop // 4
         return marks.hex()

@@ -32,7 +32,7 @@ def matches_in(
         is_first |= (np.diff(lives) > 0) & (np.diff(rows) > 1) & (not layout.round)
     if not 0 < is_first.sum() < len(log) / _SHORTEST:
         return ()
-    matches = []
+    matches: list[Recording] = []
     for own in np.split(rows, np.flatnonzero(is_first) + 1):
         match, its = log.part(slice(own[0], own[-1] + 1)), frames[own]
         fighters = tuple(named(f, grid, layout, its) for f in match.fighters if f.present.any())

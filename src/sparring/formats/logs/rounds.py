@@ -58,8 +58,8 @@ def assemble(
     recording = replace(recording, fighters=fighters)
     if step > 1:
         check_size(sheet.file, len(rows) * step, len(raw) * (len(sides[0]) + 2))
-        counts = np.where(is_real, step, 1)
-        recording, rows = _held(recording, counts), np.repeat(rows, counts)
+        lengths = np.where(is_real, step, 1)
+        recording, rows = _held(recording, lengths), np.repeat(rows, lengths)
         warnings += [
             f"it has a row only every {step} frames, so each is held for that long, and shorter "
             "moves are lost. If a row is one frame, write `step = 1` under [log]"
