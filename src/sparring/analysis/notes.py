@@ -15,6 +15,7 @@ from sparring.game.recording import Recording
 from sparring.profiles.profile import STANCES
 from sparring.profiles.report_spec import ReportSpec
 from sparring.situations.observer import Observer
+from sparring.support.codec import Digested
 from sparring.support.compiled import Floats, Ints
 
 _PLACES_A_SECOND = 2
@@ -80,7 +81,7 @@ class GameNotes:
 NOTE_TYPES = (GameNotes, Notes, Moments, Choices, Openings, Deaths, Shown)
 
 
-class Scout:
+class Scout(Digested):
     """Takes notes on the games of one profile. Threads may share it."""
 
     def __init__(self, spec: ReportSpec, values: ValueModel | None = None) -> None:
@@ -88,6 +89,9 @@ class Scout:
         self._stances = np.array([STANCES.index(m.stance) for m in spec.detailed.moves], np.int8)
         self.book = self.situations.book
         self._observer, self.plain_observer = Observer(spec.detailed), Observer(spec.profile)
+
+    def essence(self) -> object:
+        return self.spec, self.values
 
     def timelines(self, recording: Recording, port: int) -> tuple[Timeline, Timeline]:
         """The fighter's and their opponent's."""

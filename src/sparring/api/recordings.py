@@ -1,11 +1,14 @@
 """Reading recordings, and saying who is in them."""
 
+import os
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sparring.corpus.corpus import Corpus, Entrant, Entry, Paths
+from sparring.formats.sources import Source
 from sparring.support.errors import SparringError
 from sparring.support.files import AnyPath
 from sparring.support.listener import Listener
@@ -36,6 +39,15 @@ def read(
     path: AnyPath, *, game: AnyPath | None = None, listener: Listener | None = None
 ) -> "Recording":
     """The one recording at `path`."""
+    if os.path.isfile(path) and os.fspath(path).lower().endswith(".slp"):  # noqa: PTH113
+        # A corpus, with its thread and its survey, would take half as long again as the reading.
+        from sparring.formats.reader import Reading, read_source
+
+        file, reading = Path(path), _reading_and_frame_rate(game)[0]
+        recording = read_source(Source(str(file), file), reading or Reading())
+        for warning in recording.warnings:
+            (listener or Listener()).warn(f"{recording.file}: {warning}")
+        return recording
     found = recordings(path, game=game, workers=1, listener=listener)
     first = next(found)
     if next(found, None) is not None:

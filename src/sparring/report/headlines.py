@@ -106,14 +106,12 @@ def _either(names: Sequence[str]) -> str:
 def _advice(instead: Facts, move: str) -> str:
     reasons = []
     if instead["gain"] is not None:
-        games = "their own games" if instead["shown_by"] == "own" else "everyone's games"
+        games = "these games" if instead["shown_by"] == "own" else "everyone's games"
         reasons.append(
             f"in {games} it nets {instead['gain']:.1f} more damage each time than {move}"
         )
     if instead["typical"] and instead["typical"] > instead["rate"]:
-        reasons.append(
-            f"{instead['typical']:.0%} is typical, and they are at {instead['rate']:.0%}"
-        )
+        reasons.append(f"{instead['typical']:.0%} is typical, against {instead['rate']:.0%} here")
     return ". ".join(
         filter(None, (f"Instead: {instead['name']}", words.capitalised("; ".join(reasons))))
     )

@@ -210,7 +210,7 @@ def _run_blocks(
         for step in range(len(steps)):
             op, a, b, out = steps[step, 0], steps[step, 1], steps[step, 2], block[steps[step, 3]]
             if op == Op.CONSTANT:
-                for at in range(1, 1 + _BLOCK):
+                for at in range(1, 1 + _BLOCK * (first == 0)):  # it stays for the later blocks
                     out[at] = a
             elif op == Op.LOOK_UP or op == Op.BAND:
                 for at in range(1, 1 + _BLOCK):

@@ -10,6 +10,7 @@ import pickle
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import fields, is_dataclass
+from functools import cached_property
 from typing import Any
 
 _SCALARS = (type(None), bool, int, float, str)
@@ -82,9 +83,23 @@ def _array(arrays: bytes, dtype: str, shape: list[int] | None, start: int, count
     return flat[0] if shape is None else flat.reshape(shape).copy()
 
 
+class Digested:
+    """A large value that never changes, and so is gone through only once."""
+
+    def essence(self) -> object:
+        """All that it is made from."""
+        raise NotImplementedError
+
+    @cached_property
+    def digest(self) -> bytes:
+        return digest((type(self), self.essence()))
+
+
 class _CanonicalPickler(pickle.Pickler):
-    def persistent_id(self, value: object) -> list[bytes] | None:
+    def persistent_id(self, value: object) -> bytes | list[bytes] | None:
         """A set's order differs from run to run."""
+        if isinstance(value, Digested):
+            return value.digest
         return sorted(map(digest, value)) if isinstance(value, set | frozenset) else None
 
 

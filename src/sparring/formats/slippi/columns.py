@@ -82,17 +82,21 @@ def decode_columns(
 ) -> dict[str, NDArray[Any]]:
     """A column, in a row of `words`, for each field that this version's event holds."""
     places, layout = _layout(fields, int(event_size))
-    _decode(data, offsets, layout, np.empty(_BLOCK, np.uint32), words)
+    _decode(data, offsets, layout, words)
     views = words, words.view(np.float32)
     return {name: views[is_float][row] for name, is_float, row in places}
 
 
 @lru_cache(maxsize=64)
 def _layout(fields: tuple[Field, ...], event_size: int) -> tuple[list[tuple[str, bool, int]], Ints]:
-    """Where each field that fits comes out, and its offset, size and flag."""
+    """Where each field that fits comes out, and where it lies in the four bytes that end with it."""
     known = [field for field in fields if field.offset + field.size <= event_size]
     places = [(field.name, field.is_float, row) for row, field in enumerate(known)]
-    return places, np.array([(f.offset, f.size, f.flag) for f in known], np.uint32).reshape(-1, 3)
+    layout = [
+        (f.offset + f.size - 4, *((f.flag.bit_length() - 1, 1) if f.flag else (0, 256**f.size - 1)))
+        for f in known
+    ]
+    return places, np.array(layout, np.uint32).reshape(-1, 3)
 
 
 def decode_projectiles(data: Ints, index: EventIndex, event_size: int) -> dict[str, NDArray[Any]]:
@@ -120,34 +124,18 @@ def _keep_items(starts: Ints, ends: Ints, items: Ints, rows: Ints, offsets: Ints
 
 
 @compiled
-def _decode(data: Ints, offsets: Ints, layout: Ints, block: Ints, words: Ints) -> None:
+def _decode(data: Ints, offsets: Ints, layout: Ints, words: Ints) -> None:
     """An offset of 0 stands for no event, and gives zeros."""
-    for first in range(0, len(offsets), _BLOCK):
-        count, absent = min(_BLOCK, len(offsets) - first), 0
-        for row in range(count):
-            block[row] = offsets[np.uint64(first + row)]
-            absent += block[row] == 0
+    count, share = np.uint64(len(offsets)), np.uint64(_BLOCK // len(layout) + 1)
+    for block in range(0, len(offsets), _BLOCK):
+        first, end = np.uint64(block), min(np.uint64(block + _BLOCK), count)
         for field in range(len(layout)):
-            shifted, size, flag = data[layout[field, 0] :], layout[field, 1], layout[field, 2]
-            column = words[field, first : first + count]
+            at, shift, mask = layout[field, 0], layout[field, 1], layout[field, 2]
             # While this block is decoded, the next is fetched, a few events with each field.
-            share = _BLOCK // len(layout) + 1
-            ahead = first + _BLOCK + field * share
-            for offset in offsets[ahead : ahead + share]:
-                prefetch(data, offset + 8)
-                prefetch(data, offset + layout[-1, 0])
-            if size == 4:
-                for row in range(count):
-                    column[row] = read_word(shifted, block[row])
-            elif size == 2:
-                for row in range(count):
-                    column[row] = shifted[block[row]] << 8 | shifted[block[row] + np.uint32(1)]
-            elif flag:
-                for row in range(count):
-                    column[row] = shifted[block[row]] & flag != 0
-            else:
-                for row in range(count):
-                    column[row] = shifted[block[row]]
-            if absent:
-                for row in range(count):
-                    column[row] *= block[row] != 0
+            ahead = end + np.uint64(field) * share
+            for row in range(ahead, min(ahead + share, count)):
+                prefetch(data, offsets[row] + 8)
+                prefetch(data, offsets[row] + layout[-1, 0])
+            for row in range(first, end):
+                offset = np.uint32(offsets[row])
+                words[field, row] = read_word(data, offset + at) >> shift & mask if offset else 0
