@@ -30,6 +30,8 @@ PARTS = {
     "tricks": "rival.repeats.run",
     "counter": "rival.counterplay.run",
     "habits": "scouting.habits.run",
+    "scout-first": "scouting.speed.first",
+    "scout-known": "scouting.speed.known",
     "planted": "scouting.planted.run",
     "techniques": "scouting.techniques.run",
     "identification": "scouting.identification.run",

@@ -2,12 +2,12 @@
 
 import io
 import os
-import resource
 import subprocess
 import sys
 import tarfile
+import tempfile
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,6 +22,8 @@ class Run(NamedTuple):
     seconds: float
     cpu_seconds: float
     output: str
+    megabytes: float
+    """Its peak on Linux, which is never less than the memory of the process that started it."""
 
 
 def first_release(bench: Bench) -> Path:
@@ -36,19 +38,17 @@ def first_release(bench: Bench) -> Path:
 
 def run_command(source: Path, *arguments: object, settings: Mapping[str, str] = {}) -> Run:
     """With Python's bytecode cached, as it is after an install."""
-    environment = {**os.environ, "PYTHONPATH": str(source), "PYTHONDONTWRITEBYTECODE": ""}
-    start, used = time.perf_counter(), _cpu_seconds()
-    done = subprocess.run(
-        [sys.executable, "-m", "sparring", *map(str, arguments)],
-        env=environment | dict(settings),
-        capture_output=True,
-        text=True,
-    )
-    if done.returncode:
-        raise RuntimeError(f"{arguments[0]} failed: {done.stderr}")
-    return Run(time.perf_counter() - start, _cpu_seconds() - used, done.stdout)
+    installed = {"PYTHONPATH": str(source), "PYTHONDONTWRITEBYTECODE": ""}
+    return measured([sys.executable, "-m", "sparring", *arguments], installed | dict(settings))
 
 
-def _cpu_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
+def measured(command: Sequence[object], settings: Mapping[str, str] = {}) -> Run:
+    start, words = time.perf_counter(), list(map(str, command))
+    with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as errors:
+        process = subprocess.Popen(words, env=os.environ | settings, stdout=out, stderr=errors)
+        _, process.returncode, usage = os.wait4(process.pid, 0)
+        out.seek(0), errors.seek(0)
+        if process.returncode:
+            raise RuntimeError(f"{' '.join(words[:4])} failed: {errors.read()}")
+        used = usage.ru_utime + usage.ru_stime
+        return Run(time.perf_counter() - start, used, out.read(), usage.ru_maxrss * 1024 / 1e6)

@@ -9,8 +9,8 @@ from benchmarks.report import Report
 from benchmarks.size import reseeded
 from benchmarks.speed import one_characters_games
 
-_REPLAYS, _NEW = 2000, 10
-_TARGETS = {"players": (10, 30), "learn --into": (10, 30), "scout": (5, 15)}
+_REPLAYS = 2000
+_TARGETS = {"players": (10, 30), "learn --into": (10, 30)}
 
 
 def run(bench: Bench, report: Report) -> None:
@@ -27,12 +27,8 @@ def run(bench: Bench, report: Report) -> None:
         def ours(*arguments: object) -> Run:
             return run_command(CURRENT, *arguments, settings=index)
 
-        def scout(paths: Path) -> tuple[object, ...]:
-            return "scout", paths, *chosen, "--json", "-o", Path(scratch, "a.html")
-
         add(range(_REPLAYS))
         for source in (release, CURRENT):  # so that neither compiles while it is timed
-            run_command(source, *scout(games[0]))
             run_command(source, "learn", games[0], *chosen, "-o", Path(scratch, "warm.ghost"))
 
         # Each has its first time, the first release's second time, and our second time.
@@ -48,9 +44,6 @@ def run(bench: Bench, report: Report) -> None:
             ours("learn", folder, *chosen, "--into", new),
         )
 
-        first = ours(*scout(folder))
-        add(range(_REPLAYS, _REPLAYS + _NEW))
-        runs["scout"] = first, run_command(release, *scout(folder)), ours(*scout(folder))
         size = sum(file.stat().st_size for file in Path(index["SPARRING_CACHE"]).iterdir())
 
     report.table(

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from benchmarks.commands import Run, measured, run_sparring
+from benchmarks.commands import CURRENT, Run, measured, run_command
 from benchmarks.data import Bench, PlayerSet
 from benchmarks.report import Report
 from benchmarks.size import reseeded
@@ -35,7 +35,7 @@ def add_copies(games: Sequence[Path], folder: Path, numbers: range) -> None:
 
 def _scout(player: PlayerSet, paths: Sequence[Path], scratch: str, **settings: str) -> Run:
     options = "--player", player.player, "--workers", 1, "-o", Path(scratch, "a.html")
-    return run_sparring("scout", *paths, *options, settings=settings)
+    return run_command(CURRENT, "scout", *paths, *options, settings=settings)
 
 
 def _longest_set(bench: Bench) -> PlayerSet:

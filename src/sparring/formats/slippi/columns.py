@@ -89,7 +89,7 @@ def decode_columns(
 
 @lru_cache(maxsize=64)
 def _layout(fields: tuple[Field, ...], event_size: int) -> tuple[list[tuple[str, bool, int]], Ints]:
-    """Where each field that fits comes out, and where it lies in the four bytes that end with it."""
+    """Where each field that fits comes out, and its place in the four bytes that end with it."""
     known = [field for field in fields if field.offset + field.size <= event_size]
     places = [(field.name, field.is_float, row) for row, field in enumerate(known)]
     layout = [
