@@ -20,16 +20,20 @@ from typing import TypeAlias
 from filelock import FileLock
 from platformdirs import user_cache_path
 
-from scripts.windows_python import ROOT, install, install_libraries, install_python, run
+from scripts.windows_python import PACKAGES, ROOT, install, install_libraries, install_python, run
 
 Wine: TypeAlias = Callable[..., "subprocess.Popen[bytes]"]
 """Starts a Windows program, with its arguments and any more of the environment."""
 _NOT_FOR_WINDOWS = ("PYTHON", "SPARRING_HOME", "SPARRING_CACHE", "VIRTUAL_ENV", "PIP_", "TMP")
 _LIBRARIES = (
-    "mscoree,mshtml,winemenubuilder.exe=",  # it would offer downloads, and write desktop menus
+    "mscoree,mshtml,winemenubuilder.exe,winedbg.exe=",  # no dialogs, and no desktop menus
     "ucrtbase=n,b",  # Wine's own lacks functions that NumPy calls
     "wbemprox=",  # Python's `platform` module crashes in Wine's WMI, and can do without
 )
+_WITHOUT_COPYFILE2 = "import _winapi; del _winapi.CopyFile2"
+"""Wine 8 lacks it, and `shutil` can do without."""
+_CALL = "import subprocess, sys; sys.exit(subprocess.call([sys.executable, *sys.argv[1:]]) != 0)"
+"""Linux keeps only the last byte of an exit code, and that of a crash can be 0."""
 
 
 @contextmanager
@@ -90,9 +94,10 @@ def run_python(kept: Path, arguments: list[str]) -> int:
         install_python(python.parent)
         install(python.parent, "pip")
     install_libraries(python.parent, "--all-extras")
+    (python.parent / PACKAGES / "sitecustomize.py").write_text(_WITHOUT_COPYFILE2, "utf-8")
     with wine_in(kept / "prefix") as wine:
         _install_sparring(python, wine)
-        return wine(python, *arguments, NUMBA_CACHE_DIR=f"Z:{kept / 'numba'}").wait()
+        return wine(python, "-c", _CALL, *arguments, NUMBA_CACHE_DIR=f"Z:{kept / 'numba'}").wait()
 
 
 def main(arguments: list[str]) -> int:
