@@ -69,6 +69,12 @@ def _even(persona: str) -> float:
     )
 
 
+def _first_ten(persona: str, seed: int) -> float:
+    return np.mean(
+        wins(make_contender("rival", AgentOptions(difficulty="even")), persona, 10, seed)
+    )
+
+
 def _by_persona(job: object, seeds: int, *more: object) -> np.ndarray:
     jobs = [(*each, *more) for each in product(PERSONAS, range(seeds))]
     results = np.array(on_all_cores(job, *zip(*jobs, strict=True)), float)
@@ -124,3 +130,7 @@ def even(bench: Bench, report: Report) -> None:
             None,
             "{:.0%}",
         )
+    for name in ("novice", "masher"):
+        shares = np.array(on_all_cores(_first_ten, [name] * SEEDS, range(SEEDS)))
+        words = f"It wins {shares.mean():.0%} of its first ten against {name}, at worst off half by"
+        report.target(words, abs(shares - 0.5).max(), "<=", 0.15, None, "{:.0%}")

@@ -61,6 +61,8 @@ _MIXES = {
     "high_or_low": ("medium_weak", "low_weak"),
     "overhead_or_sweep": ("medium_strong", "low_strong"),
     "jab_or_throw": ("high_weak", "throw"),
+    "any_knockdown": ("low_strong", "throw", "anti_air"),
+    "any_knockdown_or_hammer": ("low_strong", "throw", "anti_air", "medium_strong"),
 }
 ATTACKS = (
     "high_weak", "high_strong", "medium_weak", "medium_strong", "low_weak", "low_strong", "throw",
@@ -163,7 +165,7 @@ class Cheese:
 
     def _perform(self, move: str) -> tuple[int, ...]:
         if move in _MIXES:
-            move = _MIXES[move][self._random.next() % 2]
+            move = _MIXES[move][self._random.next() % len(_MIXES[move])]
         inputs: tuple[int, ...] = ()
         for part in _STRINGS.get(move, (move,)):
             if isinstance(part, int):

@@ -56,6 +56,16 @@ FOUND = (
     ),
 )
 """The best of the searches: three with seed 3, two with 4, and one each with 1, 2, 5 and 7."""
+KNOCKDOWNS = tuple(
+    Recipe(character, 12, ((near, mix),), "projectile", has_reflexes)
+    for character, near, mix, has_reflexes in (
+        ("kite", "within 1800", "any_knockdown", True),
+        ("anvil", "within 1250", "any_knockdown", False),
+        ("anvil", "within 1800", "any_knockdown_or_hammer", False),
+        ("anvil", "within 1800", "any_knockdown_or_hammer", True),
+    )
+)
+"""They shoot from afar, and up close pick at random among the moves that knock down."""
 _FIRST_MATCHES = 4 * SEEDS
 
 
@@ -67,9 +77,9 @@ def _player(who: str | Recipe, shared: Path) -> Contender:
     return make_contender(who)
 
 
-def _series(who: str | Recipe, seed: int, shared: Path) -> list[bool]:
+def _series(who: str | Recipe, seed: int, shared: Path, count: int = 20) -> list[bool]:
     rival = make_contender(f"rival@{CHARACTERS[seed % 2]}")
-    return wins(rival, _player(who, shared), 20, FIRST_SEED + seed)
+    return wins(rival, _player(who, shared), count, FIRST_SEED + seed)
 
 
 def run(bench: Bench, report: Report) -> None:
@@ -87,6 +97,22 @@ def run(bench: Bench, report: Report) -> None:
     )
     report.target("Wins against the best cheese", late.mean(1).min(), ">=", 0.6, 0.85, "{:.0%}")
     report.target("Matches until a first win, at worst", first_win.max(), "<=", 5, 2, "{:.0f}")
+
+
+def knockdowns(bench: Bench, report: Report) -> None:
+    jobs = product(KNOCKDOWNS, range(SEEDS), [bench.shared], [10])
+    won = np.reshape(on_all_cores(_series, *zip(*jobs, strict=True)), (len(KNOCKDOWNS), SEEDS, -1))
+    count, first_win = won.sum(axis=2), np.where(won.any(2), won.argmax(2) + 1, 11)
+    report.table(
+        f"The rival's first ten matches, {SEEDS} seeds",
+        ["Player", "Wins", "Worst seed", "First win", "Worst seed"],
+        [
+            [str(who), f"{a.mean():.1f}", str(a.min()), f"{b.mean():.1f}", str(b.max())]
+            for who, a, b in zip(KNOCKDOWNS, count, first_win, strict=True)
+        ],
+    )
+    report.target("Wins in the first ten, at worst", count.min(), ">=", 7, None, "{:.0f}")
+    report.target("Matches until a first win, at worst", first_win.max(), "<=", 3, None, "{:.0f}")
 
 
 def _first_matches(who: str | Recipe, shared: Path) -> list[list[tuple[bool, float]]]:

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from benchmarks.rival.cheese import Cheese
-from benchmarks.rival.cheeses import FOUND
+from benchmarks.rival.cheeses import FOUND, KNOCKDOWNS
 from benchmarks.rival.series import wins
 from hypothesis import given
 from hypothesis import strategies as st
@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 import sparring
 from helpers import needs
 from helpers.agents import Loop, inputs, pads_of, run_for
-from sparring.agents.contender import make_contender
+from sparring.agents.contender import AgentOptions, make_contender
 from sparring.game.agent import BACK, DOWN, FORWARD, turned
 from sparring.game.container import read_container
 from sparring.rival.agent import Rival
@@ -28,6 +28,7 @@ from sparring.rival.senses import Senses
 from sparring.rival.tactics import REPERTOIRE, parse_tactics
 from sparring.rival.wording import what_it_does
 from sparring.support.text import in_words
+from sparring.view.settings import Settings
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 SWEEPS, OVERHEADS = "2s 5*52", "6s 5*52"
@@ -212,6 +213,34 @@ def test_as_anvil_it_soon_beats_a_zoner_who_jumps_back():
     zoner = make_contender(Cheese(FOUND[6]))
     won = [wins(make_contender("rival@anvil"), zoner, 2, seed) for seed in range(5)]
     assert np.sum(won) >= 8
+
+
+def test_it_soon_beats_a_player_who_shoots_and_knocks_down_at_random():
+    player = make_contender(Cheese(KNOCKDOWNS[2]))
+    won = np.array([wins(make_contender("rival"), player, 3, seed) for seed in range(3)])
+    assert won.any(axis=1).all()
+    assert won.sum() >= 6
+
+
+@pytest.mark.parametrize("persona", ["novice", "masher"])
+def test_the_windows_rival_gives_a_new_player_close_matches(persona):
+    rival = make_contender("rival", AgentOptions(difficulty=Settings().difficulty))
+    assert 4 <= sum(wins(rival, make_contender(f"persona:{persona}"), 10, 0)) <= 6
+
+
+def test_it_guards_low_until_a_sweep_is_overdue_and_then_high():
+    profile = sparring.agent("rival").profile
+    known = Knowledge(
+        profile.name,
+        "".join(f"BEGIN_TACTIC T{n} {n} 1\nBlock 9\nEND_TACTIC\n" for n in (0, 1)),
+        NgramTree({(): {"low_strong": 2, "medium_strong": 8}}),
+        durations={"low_strong, start-up": 18, "medium_strong, start-up": 24},
+    )
+    rival, start = Rival(profile, known), sparring.AlphaFighter().observe().own
+    own = {**start, "phase": 1, "state": 0, "x": 0}
+    foes = ({**own, "x": 1400, "state": 18 * (number >= 30)} for number in range(60))
+    pads = [rival.act(sparring.Frame(n, {1: own, 2: foe})) for n, foe in enumerate(foes)]
+    assert (pads[30 + 17], pads[30 + 23]) == (BACK | DOWN, BACK)
 
 
 def walker():

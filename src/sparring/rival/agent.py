@@ -125,10 +125,10 @@ class Rival:
         if own.move.kind == "forced" and own.move.stance in ("damaged", "dizzy", "invulnerable"):
             state.execution.tactic, state.execution.requested = None, ""
             if state.posture.since == state.frame:
-                state.execution.inputs = self.models.throw_break(state)
+                state.execution.inputs = self.models.throw_break(state, self._random, skill.slips)
         elif self._must_turn(state, facing, senses.frames(skill.reaction)):
             return turned(FORWARD, -facing)
-        elif own.is_free and not (own.y or state.execution.requested or state.posture.is_landing):
+        elif own.is_free and not (own.y or state.execution.requested or state.is_finishing):
             self._choose(state, skill)
         return turned(self._operate(state), facing)
 

@@ -10,7 +10,8 @@ from sparring.rival.rewards import IS_MISSED, Event
 from sparring.rival.senses import BANDS, Body, Senses
 from sparring.rival.state import Commitment, State, logged
 
-WAKING = "waking"
+WAKING, OVER_IT = "waking", "over it"
+"""Occasions beside the ranges: the player is getting up, or has knocked the rival down."""
 _COMES_OUT = 15
 """Sixtieths of a second for which it must see an attack that touches nothing, to tell which."""
 _WAKE_UP_WINDOW = 15
@@ -33,6 +34,8 @@ def follow(state: State, senses: Senses, before: Body, learns: bool) -> Iterator
     if has_struck and seen.is_attacking and not held.is_counted:
         # Were it to wait for the end, the next of a quick string would land first.
         held.is_counted = True
+        if learns and held.is_grounded:
+            _time(state, startup_key(held.move), contacts.struck_at - held.since)
         yield Event(0, state.frame, held.move, held.occasion)
     # A projectile's wind-up is no opening, however long it has lasted.
     is_winding_up = seen.move.role == "projectile" and seen.shot is None
@@ -68,18 +71,32 @@ def _change(state: State, senses: Senses, before: Body, learns: bool) -> None:
     has_risen = before.move.stance == "invulnerable" and not is_down
     if held.is_attack and seen.move.kind == "passive":
         return  # a landing, or standing idle, is part of the opening
+    if is_down and held.move and not held.is_attack:
+        return  # lying and getting up are timed as one, or it would see the end too late
     is_whole = has_risen or (held.is_attack and seen.move.kind != "forced")
     if learns and held.move and is_whole:
-        _time(state, min(now - held.since, senses.frames(_LONGEST)))
+        _time(state, _key(state), min(now - held.since, senses.frames(_LONGEST)))
     state.commitment = new = Commitment(since=now, rose_at=now if has_risen else held.rose_at)
     if seen.is_attacking:
         new.move, new.is_attack, new.is_grounded = seen.move.name, True, not seen.y
         is_wake_up = now - new.rose_at < senses.frames(_WAKE_UP_WINDOW)
-        new.occasion = WAKING if is_wake_up else BANDS[view.band]
+        new.occasion = WAKING if is_wake_up else occasion_of(state)
     elif is_down:
         new.move = seen.move.name
         length = state.knowledge.durations.get(new.move)
         new.ends_at = None if length is None else now + length
+
+
+def occasion_of(state: State) -> str:
+    """Which of the attack trees speaks of an attack that a standing player begins now."""
+    own = state.posture.body
+    is_floored = own.move.stance == "invulnerable" or (own.move.stance == "damaged" and own.y > 0)
+    return OVER_IT if is_floored else BANDS[state.perception.band]
+
+
+def startup_key(move: str) -> str:
+    """Under this it keeps how long an attack takes to strike."""
+    return f"{move[:90]}, start-up"
 
 
 def _key(state: State) -> str:
@@ -89,9 +106,9 @@ def _key(state: State) -> str:
     return f"{held.move[:90]}, touching" if has_touched else held.move
 
 
-def _time(state: State, length: int) -> None:
+def _time(state: State, key: str, length: int) -> None:
     """A player may dawdle but cannot hurry, so the estimate falls at once and rises slowly."""
-    known, key = state.knowledge.durations, _key(state)
+    known = state.knowledge.durations
     estimate = min(length, known.get(key, length) + 1)
     if estimate != known.get(key):
         state.knowledge = replace(state.knowledge, durations={**known, key: estimate})

@@ -6,8 +6,10 @@ from typing import Literal, NamedTuple, get_args
 Difficulty = Literal["easy", "normal", "hard", "even"]
 DIFFICULTIES: tuple[Difficulty, ...] = get_args(Difficulty)
 CLUMSIEST = 1000
-HANDICAPS = {"easy": 600, "normal": 150, "hard": 0}
-ROUND_STEP = 40
+HANDICAPS = {"easy": 630, "normal": 150, "hard": 0}
+FIRST_HANDICAP = 620
+"""Where `even` begins, which suits someone who has never played."""
+ROUND_STEP = 120
 """`even` adds this to its handicap for a round that it wins, and takes it off for one lost."""
 KEENEST = -500
 """The lowest handicap. Below 0 it plays no better, but it takes a larger lead to slow it."""

@@ -15,7 +15,7 @@ from sparring.game.container import (
 )
 from sparring.game.program import Frozen
 from sparring.profiles.profile import Name
-from sparring.rival.difficulty import CLUMSIEST, KEENEST, within_limits
+from sparring.rival.difficulty import CLUMSIEST, FIRST_HANDICAP, KEENEST, within_limits
 from sparring.rival.matrix import MatrixOfSets, Tally
 from sparring.rival.ngrams import NgramTree
 from sparring.rival.tactics import MAX_FILE
@@ -46,7 +46,7 @@ class Knowledge:
     """The text of a tactics file, where the repertoire that ships is not used."""
     player_attacks: NgramTree = field(default_factory=NgramTree)
     matrices: Mapping[Model, MatrixOfSets] = field(default_factory=dict)
-    handicap: int = CLUMSIEST // 3
+    handicap: int = FIRST_HANDICAP
     """What it takes to make matches even."""
     rounds: int = 0
     attacks_by_occasion: Mapping[str, NgramTree] = field(default_factory=dict)

@@ -5,13 +5,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from sparring.game.agent import BACK, DOWN
-from sparring.rival.commitment import WAKING
+from sparring.rival.commitment import WAKING, occasion_of, startup_key
 from sparring.rival.knowledge import Knowledge, Model
 from sparring.rival.matrix import Index, MatrixOfSets, discounted
 from sparring.rival.ngrams import CERTAIN, NgramTree
 from sparring.rival.rewards import cautious
 from sparring.rival.senses import BANDS, Senses
-from sparring.rival.state import LOG_LENGTH, Choice, State
+from sparring.rival.state import LOG_LENGTH, NEVER, Choice, State
 from sparring.rival.strategy import Situation, is_down, is_long_opening, opening_left
 from sparring.rival.tactics import CUES, Tactic
 from sparring.support.random import Random
@@ -27,6 +27,8 @@ _IDLING = 12
 _CLOSING = 120
 """For each kicking range of ground gained while it trails. It must outweigh a leaking guard."""
 _IN_ANSWER = 40
+_READINESS = 3
+"""It is always ready to break the throw of a player who makes one attack in this many a throw."""
 _OCCASION_POINTS = 16
 """An occasion's tree sees only some of the attacks, so it must forget after fewer."""
 _UNTOUCHED, _NO_ATTACKS = MatrixOfSets(), NgramTree()
@@ -74,7 +76,7 @@ class Models:
         if view.seen.is_attacking and not held.is_recognised and held.occasion:
             occasion = held.occasion
         else:
-            occasion = WAKING if view.seen.move.stance == "invulnerable" else BANDS[view.band]
+            occasion = WAKING if view.seen.move.stance == "invulnerable" else occasion_of(state)
         if self._forecasts[0] is not known.player_attacks:
             self._forecasts = known.player_attacks, {}
         cache, key = self._forecasts[1], (state.logs.history, occasion)
@@ -127,23 +129,47 @@ class Models:
         return max(self.threats(state).values(), default=0) > CERTAIN // 2
 
     def guards_low(self, state: State) -> bool:
+        """Against whatever would strike first, or else against the likelier height."""
         view, shot = state.perception, self._senses.moves.get("projectile")
-        if view.shot_arrives_in is not None and shot and shot.attack:
-            return shot.attack.guard == "low" or not view.is_airborne
-        return not view.is_airborne and self._forecast(state).is_low
+        due = self._strikes_due(state)
+        if shot and shot.attack:
+            is_low = shot.attack.guard == "low" or not view.is_airborne
+            if view.shot_arrives_in is not None:
+                due.append((view.shot_arrives_in, is_low))
+            elif state.commitment.is_winding_up and not due and self.threats(state).get(shot.name):
+                return is_low  # it is too late for all else
+        return min(due)[1] if due else not view.is_airborne and self._forecast(state).is_low
+
+    def _strikes_due(self, state: State) -> list[tuple[int, bool]]:
+        """For each attack that a wind-up may still be: frames until it strikes, and if it is low.
+
+        So it guards against a quick attack and then a slow one, as in a person's fuzzy guard.
+        """
+        held, known = state.commitment, state.knowledge.durations
+        if not held.is_winding_up:
+            return []
+        due = (
+            (held.since + known.get(startup_key(name), NEVER) - state.frame, lean > 0)
+            for name, lean in self._grounded.items()
+            if lean and self.threats(state)[name]
+        )
+        return [strike for strike in due if strike[0] >= 0]
 
     def guard(self, state: State, is_low: bool = False) -> int:
         is_low = is_low or self.guards_low(state)
         move = self._senses.moves.get("guard_low" if is_low else "guard_high")
         return move.recipe[-1] if move else BACK | DOWN * is_low
 
-    def throw_break(self, state: State) -> tuple[int, ...]:
-        """A throw is too quick to see, so only one that is expected can be broken."""
-        throw = self._senses.moves.get("throw")
+    def throw_break(self, state: State, random: Random, slips: int) -> tuple[int, ...]:
+        """A throw is too quick to see, so it breaks one only as often as it expects one."""
+        throw, shot = (self._senses.moves.get(role) for role in ("throw", "projectile"))
         is_held = state.posture.body.move.stance == "damaged"
-        if throw and is_held and state.contacts.hurt_at < state.frame:
-            return throw.recipe if self.threats(state).get(throw.name, 0) > CERTAIN // 3 else ()
-        return ()
+        if not (throw and is_held and state.contacts.hurt_at < state.frame):
+            return ()
+        threats = self.threats(state)
+        up_close = sum(odds for name, odds in threats.items() if not shot or name != shot.name)
+        percent = min(_READINESS * 100 * threats.get(throw.name, 0) // max(up_close, 1), 100)
+        return throw.recipe if random.next() % 100 < percent * (100 - slips) // 100 else ()
 
     def saw_attack(self, state: State, attack: str, occasion: str, frozen: bool) -> None:
         known, history = state.knowledge, state.logs.history

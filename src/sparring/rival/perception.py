@@ -34,7 +34,7 @@ def anticipate_shot(state: State, senses: Senses) -> None:
     From nearby a projectile lands before it can be seen, so a person too goes by the wind-up.
     """
     view, held = state.perception, state.commitment
-    is_unknown = view.seen.is_attacking and held.is_grounded and not held.is_recognised
+    is_unknown = view.seen.is_attacking and held.is_winding_up
     is_to_come = view.seen.shot is None and state.contacts.felt_at < held.since
     if view.shot_speed and is_unknown and is_to_come:
         flight = (view.distance - senses.ranges[0] // 2) // view.shot_speed

@@ -62,6 +62,11 @@ class Commitment:
     rose_at: int = NEVER
     """When the player last got up."""
 
+    @property
+    def is_winding_up(self) -> bool:
+        """Whether it is an attack from the ground, and the rival cannot yet tell which."""
+        return self.is_attack and self.is_grounded and not self.is_recognised
+
 
 @dataclass(slots=True)
 class Contacts:
@@ -96,12 +101,6 @@ class Posture:
     is_falling: bool = False
     landed_at: int = NEVER
     turned_away_for: int = 0
-
-    @property
-    def is_landing(self) -> bool:
-        """From an attack. A tactic drawn now would be blamed for what that attack left open."""
-        has_attacked = self.previous is not None and self.previous.is_attacking
-        return has_attacked and self.landed_at == self.since and self.body.move.kind == "passive"
 
 
 @dataclass(slots=True)
@@ -176,6 +175,18 @@ class State:
     def is_well_ahead(self) -> bool:
         """Then it has no need to look for a way out, and guards what it has."""
         return self.lead + self.knowledge.form > SAFE_LEAD
+
+    @property
+    def is_finishing(self) -> bool:
+        """Whether it is landing from an attack, or holding the player in a throw.
+
+        A tactic drawn now would get the blame or the credit for that attack.
+        """
+        posture, before = self.posture, self.posture.previous
+        if not (before and before.is_attacking and posture.body.move.kind == "passive"):
+            return False
+        is_holding = before.move.role == "throw" and self.contacts.touched_at == posture.since
+        return is_holding or posture.landed_at == posture.since
 
     def form_after(self, has_won: bool) -> int:
         form = self.knowledge.form + (self.lead if has_won else -_SETBACK)

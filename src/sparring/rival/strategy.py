@@ -11,7 +11,7 @@ _SHORTEST_OPENING, _LONG_OPENING = 5, 16
 """In sixtieths of a second, as is _JUST_NOW."""
 _JUST_NOW = 4
 _COARSE_CUES: dict[Cue, str] = {
-    "shot": "shot", "jump": "jump", "stunned": "stunned", "down": "stunned", "opening": "opening",
+    "shot": "shot", "jump": "jump", "stunned": "stunned", "down": "down", "opening": "opening",
     "foreseen": "foreseen",
 }  # fmt: skip
 
