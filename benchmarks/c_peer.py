@@ -10,7 +10,7 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
 
-from sparring.ghost.policy.float_policy import Layer
+from sparring.ghost.network.descent import Layer
 from sparring.ghost.policy.model import TOP_UNIT, UNIT_ONE
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"

@@ -34,7 +34,7 @@ extern "C" int time_frames(const void *bytes, size_t size, uint64_t seed,
     return 0;
 }
 
-// Seconds for the policy's step with no cases: every operation, the draws included.
+// Seconds for one pass of the policy with no cases: every operation, the draws included.
 // Unless they are null, it fills in each row's logits and the classes that it drew.
 extern "C" double time_steps(const void *bytes, size_t size, const int16_t *rows, int count,
                              int32_t *logits, int32_t *chosen) {
@@ -55,7 +55,7 @@ extern "C" double time_steps(const void *bytes, size_t size, const int16_t *rows
                 continue;
             }
             sink = on.chosen[head] =
-                draw_class(ghost, &state, sums, width - 1, state.classes[head], POLICY(SHARPNESS));
+                draw_class(ghost, &state, sums, width - 1, 0);
             if (logits)
                 memcpy(logits, sums, width * sizeof *sums), logits += width,
                     *chosen++ = on.chosen[head];

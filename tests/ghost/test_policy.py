@@ -17,10 +17,10 @@ from sparring.alpha.state import Action
 from sparring.game.container import read_container, write_container
 from sparring.game.heads import heads_of
 from sparring.ghost.lesson import make_lesson, teach
+from sparring.ghost.network.descent import Layer, Rates
 from sparring.ghost.policy.adaptation import OPTIONS
-from sparring.ghost.policy.cases import HIT_SOON, NO_CASE, CaseIndex, recall
-from sparring.ghost.policy.float_policy import FloatPolicy, Layer, layers_of
-from sparring.ghost.policy.frames import frames_of
+from sparring.ghost.policy.cases import CaseIndex, recall
+from sparring.ghost.policy.float_policy import Batch, FloatPolicy, layers_of
 from sparring.ghost.policy.heads import head_tables
 from sparring.ghost.policy.inference import pad_bits
 from sparring.ghost.policy.model import AXIS_ONE, TOP_UNIT, UNIT_ONE, Setting
@@ -57,10 +57,14 @@ def test_the_gradients_are_those_of_the_loss(rushdown):
     rows, targets = rushdown.sample.rows[:200], targets_of(rushdown.sample.labels[:200], SIZES)
     gains, no_links = np.ones(rushdown.policy.row_count, np.float32), np.zeros((0, 2), np.int32)
     network = FloatPolicy(
-        layers_of(rushdown.base.policy, SIZES), no_links, gains, unknown_rows(rushdown)
+        layers_of(rushdown.base.policy, SIZES),
+        no_links,
+        gains,
+        unknown_rows(rushdown),
+        Rates(0, 0, 0),
     )
     ones = np.ones(len(rows), np.float32)
-    gradients = network.gradients(rows, targets, ones, ones[:, None])
+    gradients = network.gradients(Batch(rows, targets, ones, ones[:, None], rows[:0]), 1)
     for at, layer in enumerate(network.layers):
         direction = gradients[2 * at] / np.linalg.norm(gradients[2 * at])
         moved = (
@@ -129,29 +133,23 @@ def test_cases_alone_keep_a_string_that_no_persona_has():
     assert strings(match(sparring.agent(ghost), 1)) > 0.8 * strings(shown) > 15
 
 
-def test_a_case_is_marked_if_its_owner_was_about_to_be_hit(matches):
-    match, blank = sparring.read(matches[0]), new_ghost("kite")
-    ghost = teach(blank, [make_lesson(blank, observer := Observer(blank.profile), match, 1)], ())
-    is_hurt = np.array([move.stance == "damaged" for move in blank.profile.moves])
-    hurt = is_hurt[observer.moves(match, 1)][:-1][frames_of(observer, match, 1).usable]
-    expected = np.zeros(len(hurt), bool)
-    for hit in np.flatnonzero(hurt[1:] & ~hurt[:-1]) + 1:
-        expected[max(hit - HIT_SOON, 0) : hit] = True
-    assert expected.any()
-    assert np.array_equal(ghost.case_index.upcoming >= OPTIONS, expected)
-
-
-@pytest.mark.parametrize(("caution", "followed"), [(0, {0, 1}), (1000, {1})])
-def test_of_two_like_cases_a_ghost_follows_the_one_that_went_well(rushdown, caution, followed):
-    rows, labels = (part[[500, 500]] for part in rushdown.sample[1:])
-    settings = rushdown.policy.settings.copy()
-    settings[Setting.CAUTION] = caution
-    policy = rushdown.policy._replace(settings=settings)
+@pytest.mark.parametrize(("trust", "followed"), [(1, 2), (10, 1)])
+def test_trust_keeps_a_ghost_on_its_recording(rushdown, trust, followed):
+    rows, labels = (part[[500] * 3] for part in rushdown.sample[1:])
+    policy = rushdown.policy
     cases = CaseIndex.of(rushdown.profile, policy, Sample(rushdown.sample.clips, rows, labels))
-    cases.upcoming[:] = OPTIONS, 0
-    bonus, gaps = np.zeros(OPTIONS, np.int32), np.zeros(2, np.int32)
-    seen = cases, policy, rows[0], cases.units[0], NO_CASE, 1
-    assert {recall(*seen, lot, bonus, gaps) for lot in range(4)} == followed
+    cases.upcoming[:] = cases.units[:] = 0
+    cases.units[:2, :5] = policy.settings[Setting.MARGIN]
+    bonus, gaps = np.zeros(OPTIONS, np.int32), np.zeros(3, np.int32)
+    assert recall(cases, policy, rows[0], cases.units[2], 0, trust, 0, bonus, gaps) == followed
+
+
+@pytest.mark.parametrize(("frame_rate", "delay"), [(60, 10), (50, 8), (30, 5)])
+def test_a_ghost_sees_a_sixth_of_a_second_late_at_any_frame_rate(tmp_path, frame_rate, delay):
+    lines = (BUILT_IN / "alpha_fighter.toml").read_text("utf-8").splitlines()
+    kept = [line for line in lines if not line.startswith(("delay =", "frame_rate ="))]
+    (path := tmp_path / "game.toml").write_text("\n".join([f"frame_rate = {frame_rate}", *kept]))
+    assert load_profile(path).policy.delay == delay
 
 
 def test_a_ghost_that_only_ever_stood_still_does_not_stall(brawler):
@@ -227,7 +225,7 @@ def test_a_ghost_that_is_only_for_study_says_so(ghost):
 @settings(max_examples=2 * settings().max_examples)
 @given(st.data())
 def test_a_forged_policy_plays_or_is_refused(tmp_path, data):
-    container = read_container(FIXTURES / "analog_v2.ghost", {"ghost": 2})
+    container = read_container(FIXTURES / "analog_v3.ghost", {"ghost": 3})
     name = data.draw(
         st.sampled_from([n for n in container.arrays if "policy" in n or "sample" in n])
     )

@@ -13,6 +13,11 @@ GhostAgent: TypeAlias = PolicyAgent | RecipeAgent
 def ghost_agent(ghost: Ghost, counter: float = 0, handicap: Handicap = NO_HANDICAP) -> GhostAgent:
     """A ghost of a player whose inputs were never recorded has only its moves to play from."""
     if ghost.sample and (len(ghost.sample.clips) or not (ghost.decisions and ghost.profile.play)):
+        if counter and ghost.profile.policy and not ghost.profile.policy.counters:
+            raise SparringError(
+                f"a ghost cannot counter in {ghost.profile.name}, where it would stop playing "
+                "like its owner: leave out --counter"
+            )
         return PolicyAgent(ghost, counter, handicap)
     if handicap != NO_HANDICAP:
         raise SparringError("only a ghost with a policy takes reaction, slips or even")

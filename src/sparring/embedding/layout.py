@@ -8,6 +8,8 @@ from sparring.ghost.files import flat_layout
 from sparring.ghost.policy import (
     adaptation,
     cases,
+    drawing,
+    facts,
     frames,
     heads,
     inference,
@@ -25,7 +27,7 @@ _ENUMS: dict[str, tuple[type[IntEnum], str]] = {
     "KNOB": (adaptation.Knob, "KNOB_COUNT"),
     "CUE": (adaptation.Cue, "CUE_COUNT"),
     "KIND": (adaptation.Kind, "KIND_COUNT"),
-    "FACT": (flat_layout.Fact, "FACT_COUNT"),
+    "FACT": (facts.Fact, "FACT_COUNT"),
     "HEAD": (heads.HeadColumn, "HEAD_COLUMNS"),
     "MASK": (heads.MaskColumn, "MASK_COLUMNS"),
     "CUT": (heads.CutColumn, "CUT_COLUMNS"),
@@ -34,8 +36,9 @@ _ENUMS: dict[str, tuple[type[IntEnum], str]] = {
 _SAME_NAMES = {
     model: "MAX_OPERATIONS MAX_HEADS MAX_ROWS MAX_CLIPS MAX_BIAS SCALE_BITS TOP_UNIT LANES",
     inference: "LARGEST_SUM",
-    runtime: "MASKED",
-    cases: "MOST_SEARCHED NO_CASE KEY_BITS FRAME_BITS SOON HIT_SOON",
+    drawing: "MASKED",
+    runtime: "MOST_GUIDANCE",
+    cases: "MOST_SEARCHED NO_CASE KEY_BITS FRAME_BITS SOON",
     sample: "CLIP",
     adaptation: "OPTIONS RANGES STANCES HORIZON BLOW PRIOR_USES LONGEST_RECORD SLOWEST FULL_LEVEL "
     "MOST_SLIPS LEAN_DIVISOR PENDING USES GAINS",

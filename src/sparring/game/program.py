@@ -4,6 +4,7 @@ The registers are, in order: the stage, the player's fields, the opponent's fiel
 scanner knows of the player and of the opponent, and then one for the result of each step.
 """
 
+from collections.abc import Container, Iterable
 from enum import IntEnum
 from typing import Annotated, Self
 
@@ -73,6 +74,14 @@ class Program(Frozen):
     @property
     def register_count(self) -> int:
         return self.first_register + len(self.steps)
+
+    def fed_by(self, registers: Iterable[int], but: Container[int] = ()) -> set[int]:
+        """These registers and all that are worked out from them, unless by way of `but`."""
+        found = set(registers)
+        for register, step in enumerate(self.steps, self.first_register):
+            if register not in but and found.intersection(operand_registers(*step)):
+                found.add(register)
+        return found
 
     @model_validator(mode="after")
     def _stays_in_bounds(self) -> Self:

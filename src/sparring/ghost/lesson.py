@@ -11,11 +11,12 @@ from sparring.ghost.ghost import Ghost, LearnedGame
 from sparring.ghost.moves.classic import Cases, count_cases
 from sparring.ghost.moves.habits import Habits
 from sparring.ghost.moves.tally import RunningTally, Tally
+from sparring.ghost.network.descent import Progress
 from sparring.ghost.pad_style import count_pad_style
 from sparring.ghost.policy.frames import empty_sample, sample_of
 from sparring.ghost.policy.model import Setting
 from sparring.ghost.policy.sample import Sample
-from sparring.ghost.policy.training import Progress, fine_tune
+from sparring.ghost.policy.training import fine_tune
 from sparring.profiles.profile import Profile
 from sparring.situations.observer import Observer
 from sparring.support.compiled import Flags

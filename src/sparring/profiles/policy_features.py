@@ -54,7 +54,7 @@ def build_policy_spec(
             compiler.names[f"{who}.{name}"] = LookUp(
                 compiler.compile(f"{who}.move"), values, "count"
             )
-    delay = _delay(source)
+    delay = max(_delay(source) - table.input_lag, 0)  # the lag is a part of its reaction
     written = {name: feature.value for name, feature in table.features.items()}
     standard = {
         "_active": f"(({active}) > 0) * (own.state == own.state)",  # missing while they are absent
@@ -115,6 +115,7 @@ def build_policy_spec(
         delay=delay,
         size=table.size,
         masks=tuple(masks),
+        input_lag=table.input_lag,
     )
 
 

@@ -143,6 +143,13 @@ class PolicySpec(Frozen):
     size: Literal["small", "large"]
     masks: tuple[Mask, ...] = Field(default=(), max_length=MAX_MASKS)
     """Their features come last, and are no inputs."""
+    input_lag: int = Field(default=0, ge=0, le=30)
+    """How many frames later than the next one the game takes a ghost's input."""
+
+    @property
+    def counters(self) -> bool:
+        """In a game of a large policy, countering erased the person and won nothing."""
+        return self.size != "large"
 
     @property
     def inputs(self) -> tuple[Feature, ...]:

@@ -10,7 +10,7 @@ from sparring.game.recording import Recording
 from sparring.ghost.files.ghost_file import load_ghost, save
 from sparring.ghost.ghost import Ghost
 from sparring.ghost.lesson import fitted, make_lesson, teach
-from sparring.ghost.policy.training import Progress
+from sparring.ghost.network.descent import Progress
 from sparring.situations.observer import Observer
 from sparring.support.files import read_bytes, replacing
 from sparring.support.text import some_of

@@ -30,13 +30,12 @@ static int64_t case_key(const sparring_ghost *ghost, const int16_t *rows) {
 
 static int32_t gap_to(const sparring_ghost *ghost, int32_t frame, const uint8_t *units, int width,
                       const int32_t *bonus) {
-    const int32_t upcoming = U8(INDEX_UPCOMING)[frame];
-    return distance(U8(INDEX_UNITS) + frame * width, units, width) - bonus[upcoming % OPTIONS] +
-           POLICY(CAUTION) * (upcoming >= OPTIONS);
+    /* A file of version 2 has a flag above the option. */
+    return distance(U8(INDEX_UNITS) + frame * width, units, width) -
+           bonus[U8(INDEX_UPCOMING)[frame] % OPTIONS];
 }
 
-/* The case to follow now, or NO_CASE. A case counts as nearer by its upcoming option's bonus,
- * and as further if its owner was about to be hit. */
+/* The case to follow now, or NO_CASE. A case counts as nearer by its upcoming option's bonus. */
 static int32_t recall(const sparring_ghost *ghost, sparring_state *state, const int16_t *rows,
                       const uint8_t *units, int width, int32_t trust, const int32_t *bonus) {
     const int64_t key = case_key(ghost, rows), lot = random_bits(state),

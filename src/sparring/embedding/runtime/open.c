@@ -10,7 +10,8 @@ static int32_t case_width(const sparring_ghost *ghost) {
 
 static int check_heads(const sparring_ghost *ghost) {
     int32_t classes = 0;
-    REQUIRE(COUNT(POLICY_FACTS) == FACT_COUNT && within(FACT(DELAY), 0, 60) &&
+    REQUIRE(COUNT(POLICY_FACTS) > FACT_AXES && within(FACT(DELAY), 0, 60) &&
+            within(FACT(INPUT_LAG), 0, 30) &&
             within(FACT(AXES), 0, SPARRING_MAX_AXES));
     REQUIRE(COUNT(HEADS_TABLE) % HEAD_COLUMNS == 0 && within(HEAD_COUNT, 1, MAX_HEADS));
     for (int head = 0; head < HEAD_COUNT; classes += HEAD(head++, SIZE)) {
@@ -112,6 +113,8 @@ static int check_policy(const sparring_ghost *ghost) {
             within(POLICY(MOST_CLIPS), 1, MAX_CLIPS));
     REQUIRE(COUNT(POLICY_CASE_KEYS) <= 3 &&
             all_within(ghost, POLICY_CASE_KEYS, 0, INPUT_COUNT - 1));
+    REQUIRE(COUNT(POLICY_SIGHTS) <= INPUT_COUNT &&
+            all_within(ghost, POLICY_SIGHTS, 0, INPUT_COUNT - 1));
     REQUIRE(COUNT(POLICY_CUES) == CUE_COUNT && COUNT(POLICY_KINDS) == OPTIONS);
     for (int cue = 0; cue < CUE_VITALITY; cue++)
         REQUIRE(within(I32(POLICY_CUES)[cue], 0, INPUT_COUNT - 1));

@@ -42,53 +42,56 @@ static void apply_masks(const sparring_ghost *ghost, const int32_t *situation, i
     }
 }
 
-/* Takes a case's input, unless a mask rules it out. */
-static int follow(const sparring_ghost *ghost, sparring_state *state, const int32_t *situation,
-                  int32_t frame) {
-    const int16_t *labels = I16(SAMPLE_LABELS) + frame * HEAD_COUNT;
-    int32_t pressed = 0;
-    for (int head = 0; head < HEAD_COUNT; head++)
-        pressed |= pressed_by(ghost, head, state->classes[head], labels[head] >> 1);
-    for (const int32_t *mask = I32(HEADS_MASKS); mask < I32(HEADS_MASKS) + COUNT(HEADS_MASKS);
-         mask += MASK_COLUMNS)
-        if (is_in_force(mask, situation, pressed) &&
-            !I8(HEADS_ALLOWED)[mask[MASK_ALLOWED_AT] + (labels[mask[MASK_HEAD]] >> 1)])
-            return 0;
-    for (int head = 0; head < HEAD_COUNT; head++) state->classes[head] = labels[head] >> 1;
-    return 1;
+/* Runs the network up to RECALL without the inputs that are sights. */
+static void run_blind(const sparring_ghost *ghost, const int16_t *rows, machine *on) {
+    int16_t hidden[MAX_FEATURES];
+    memcpy(hidden, rows, (size_t)INPUT_COUNT * sizeof *rows);
+    for (int at = 0; at < COUNT(POLICY_SIGHTS); at++)
+        hidden[I32(POLICY_SIGHTS)[at]] = (int16_t)unknown_row(ghost, I32(POLICY_SIGHTS)[at]);
+    run_to_recall(ghost, hidden, on);
 }
 
 static void choose_classes(const sparring_ghost *ghost, sparring_state *state,
                            const int32_t *situation, const int16_t *rows, const int32_t *bonus) {
-    const int32_t sharpness =
-        POLICY(SHARPNESS) + (int32_t)held(situation[CONTROL_SHARPNESS], 0, 64);
+    const int32_t sharpness = (int32_t)held(situation[CONTROL_SHARPNESS], 0, 64);
     const int32_t impatience = (int32_t)held(situation[CONTROL_IMPATIENCE], 0, 256);
     const int32_t trust = (int32_t)held(situation[CONTROL_TRUST_CASES], 0, 64);
     const int32_t *step, *end = I32(POLICY_OPERATIONS) + COUNT(POLICY_OPERATIONS);
-    int32_t pressed = 0;
-    machine on;
-    step = run_to_recall(ghost, rows, &on);
-    state->following = trust && !impatience
-                           ? recall(ghost, state, rows, on.units, step[COLUMN_WIDTH], trust, bonus)
-                           : NO_CASE;
-    if (state->following != NO_CASE && follow(ghost, state, situation, state->following)) return;
-    state->following = NO_CASE;
+    int32_t found = NO_CASE, pressed = 0, guidance = (int32_t)least(POLICY(GUIDANCE), MOST_GUIDANCE);
+    machine seen, blind;
+    step = run_to_recall(ghost, rows, &seen);
+    if (trust && !impatience)
+        found = recall(ghost, state, rows, seen.units, step[COLUMN_WIDTH], trust, bonus);
+    /* A motion that was broken off would give neither the case's move nor the policy's. */
+    if (trust > 1 && state->following != NO_CASE && found == state->following + 1) guidance = 0;
+    if (guidance) run_blind(ghost, rows, &blind);
     for (step += COLUMN_COUNT; step < end; step += COLUMN_COUNT) {
         const int32_t head = step[COLUMN_HEAD], size = step[COLUMN_WIDTH] - 1;
+        int32_t *logits = seen.sums[step[COLUMN_SLOT]], *guided = blind.sums[step[COLUMN_SLOT]];
+        int32_t holding, choice = -1;
         if (step[COLUMN_CODE] != OPERATION_DRAW) {
-            calculate(ghost, step, rows, &on);
+            calculate(ghost, step, rows, &seen);
+            if (guidance) calculate(ghost, step, rows, &blind);
             continue;
         }
-        if (head == HEAD_COUNT - 1)
-            on.sums[step[COLUMN_SLOT]][size] -= impatience * (BIT / 8); /* the stick */
-        apply_masks(ghost, situation, head, pressed, state->classes[head],
-                    on.sums[step[COLUMN_SLOT]]);
-        on.chosen[head] = draw_class(ghost, state, on.sums[step[COLUMN_SLOT]], size,
-                                     state->classes[head], sharpness);
-        if (on.chosen[head] == size) continue;
-        pressed |= pressed_by(ghost, head, state->classes[head], on.chosen[head]);
-        state->classes[head] = on.chosen[head];
+        holding = state->classes[head];
+        guide(ghost, logits, guided, size, guidance);
+        if (head == HEAD_COUNT - 1) guided[size] -= impatience * (BIT / 8); /* the stick */
+        apply_masks(ghost, situation, head, pressed, holding, guided);
+        logits[holding] = logits[size] - MASKED, guided[holding] = guided[size] - MASKED;
+        if (found != NO_CASE) {
+            int32_t proposed = I16(SAMPLE_LABELS)[found * HEAD_COUNT + head] >> 1;
+            if (proposed == holding) proposed = size;
+            choice = keep_or_draw(ghost, state, proposed, logits, guided, size);
+            if (choice != proposed) found = NO_CASE;
+        }
+        if (choice < 0) choice = draw_class(ghost, state, guided, size, sharpness);
+        seen.chosen[head] = blind.chosen[head] = choice;
+        if (choice == size) continue;
+        pressed |= pressed_by(ghost, head, holding, choice);
+        state->classes[head] = choice;
     }
+    state->following = found;
 }
 
 static void act_by_policy(const sparring_ghost *ghost, sparring_state *state, int32_t *adaptation,
@@ -99,6 +102,7 @@ static void act_by_policy(const sparring_ghost *ghost, sparring_state *state, in
     const int32_t *situation;
     if (adaptation && !state->has_begun) begin_match(adaptation);
     if (adaptation) now = handicap_of(adaptation);
+    if (FACT(NEVER_COUNTERS)) now.counter = 0;
     state->has_begun = 1;
     situation = see_for_policy(ghost, state, frame, now.reaction);
     find_rows(ghost, situation, rows);

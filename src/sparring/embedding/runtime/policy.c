@@ -9,7 +9,7 @@ typedef struct {
 
 #define INPUT_COUNT COUNT(POLICY_BANDS_FEATURES)
 #define POLICY(name) (I32(POLICY_SETTINGS)[SETTING_##name])
-#define FACT(name) (I32(POLICY_FACTS)[FACT_##name])
+#define FACT(name) (FACT_##name < COUNT(POLICY_FACTS) ? I32(POLICY_FACTS)[FACT_##name] : 0)
 #define HEAD_COUNT (COUNT(HEADS_TABLE) / HEAD_COLUMNS)
 #define HEAD(head, column) (I32(HEADS_TABLE)[(head) * HEAD_COLUMNS + HEAD_##column])
 
@@ -221,26 +221,72 @@ static int64_t power_of(const sparring_ghost *ghost, int32_t below) {
     return I32(POWERS)[below % BIT] >> least(below / BIT, 31);
 }
 
-/* First whether to change, exactly as the network says, and then to what, more decisively.
- * It gives `size` for "as before". */
-static int32_t draw_class(const sparring_ghost *ghost, sparring_state *state, const int32_t *logits,
-                          int size, int32_t holding, int32_t sharpness) {
-    int64_t odds[MAX_WIDTH], changes = 0, total = 0, lot;
-    int32_t top = logits[size], best = -(1 << 30), choice;
-    for (choice = 0; choice < size; choice++) top = (int32_t)most(top, logits[choice]);
-    for (choice = 0; choice < size; choice++) {
-        if (choice == holding) continue;
-        best = (int32_t)most(best, logits[choice]);
-        changes += power_of(ghost, top - logits[choice]);
+static int32_t largest(const int32_t *logits, int count) {
+    int32_t top = logits[0];
+    for (int at = 1; at < count; at++) top = logits[at] > top ? logits[at] : top;
+    return top;
+}
+
+/* Gives the guided logits: `seen`, and more of what seeing adds to each change. The last of each
+ * head's logits, at `size`, is "as before". */
+static void guide(const sparring_ghost *ghost, const int32_t *seen, int32_t *blind, int size,
+                  int32_t guidance) {
+    const int32_t dead_zone = POLICY(DEAD_ZONE);
+    int32_t usual;
+    if (!guidance) {
+        memcpy(blind, seen, (size_t)(size + 1) * sizeof *seen);
+        return;
     }
+    usual = seen[size] - blind[size];
+    for (int choice = 0; choice <= size; choice++) {
+        const int64_t added = (int64_t)seen[choice] - blind[choice] - usual;
+        blind[choice] = (int32_t)(seen[choice] + ((added - held(added, -dead_zone, dead_zone)) *
+                                                      guidance >> 4));
+    }
+}
+
+static int32_t by_odds(sparring_state *state, const int64_t *odds, int count, int32_t otherwise) {
+    int64_t total = 0, lot;
+    int32_t choice = 0;
+    for (int at = 0; at < count; at++) total += odds[at];
+    if (!total) return otherwise;
+    for (lot = random_bits(state) % total; lot >= odds[choice];) lot -= odds[choice++];
+    return choice;
+}
+
+/* First whether to change, exactly as the logits say, and then to what, more decisively. */
+static int32_t draw_class(const sparring_ghost *ghost, sparring_state *state, const int32_t *logits,
+                          int size, int32_t sharpness) {
+    const int32_t best = largest(logits, size), top = (int32_t)most(best, logits[size]);
+    int64_t odds[MAX_WIDTH], changes = 0;
+    for (int choice = 0; choice < size; choice++) changes += power_of(ghost, top - logits[choice]);
     if (!changes || random_bits(state) % (changes + power_of(ghost, top - logits[size])) >= changes)
         return size;
-    for (choice = 0; choice < size; choice++) {
+    for (int choice = 0; choice < size; choice++) {
         const int64_t below = (int64_t)(best - logits[choice]) * (16 + sharpness) >> 4;
-        if (choice != holding && below <= POLICY(FLOOR)) total += power_of(ghost, (int32_t)below);
-        odds[choice] = total;
+        odds[choice] = below <= POLICY(FLOOR) ? power_of(ghost, (int32_t)below) : 0;
     }
-    lot = random_bits(state) % total;
-    for (choice = 0; odds[choice] <= lot;) choice++;
-    return choice;
+    return by_odds(state, odds, size, size);
+}
+
+/* Speculative sampling: a case's class is kept with probability min(1, q / p), where p is by `seen`
+ * and q by `guided`. Otherwise one is drawn from where q exceeds p, or it gives -1. */
+static int32_t keep_or_draw(const sparring_ghost *ghost, sparring_state *state, int32_t proposed,
+                            const int32_t *seen, const int32_t *guided, int size) {
+    const int32_t p_top = largest(seen, size + 1), q_top = largest(guided, size + 1);
+    const int32_t fall = q_top - guided[proposed] - p_top + seen[proposed];
+    int64_t odds[MAX_WIDTH], p_total = 0, q_total = 0, p, q;
+    for (int choice = 0; choice <= size; choice++) {
+        p_total += power_of(ghost, p_top - seen[choice]);
+        q_total += power_of(ghost, q_top - guided[choice]);
+    }
+    q = p_total * power_of(ghost, (int32_t)most(fall, 0)) >> 24;
+    p = q_total * power_of(ghost, (int32_t)most(-fall, 0)) >> 24;
+    if (q >= p || random_bits(state) % p < q) return proposed;
+    for (int choice = 0; choice <= size; choice++) {
+        q = power_of(ghost, q_top - guided[choice]) * p_total;
+        p = power_of(ghost, p_top - seen[choice]) * q_total;
+        odds[choice] = most(q - p, 0) >> 10;
+    }
+    return by_odds(state, odds, size + 1, -1);
 }

@@ -13,13 +13,15 @@ static int64_t lot_of(uint64_t game, uint64_t port, uint64_t place) {
     return (int64_t)(bits >> 33);
 }
 
-/* The class of each head on one row. A fighter's first frame counts as untouched. */
+/* The class of each head on one row. A fighter's first frame counts as untouched. With input lag,
+ * a pad counts as held from when a ghost would have to send it. */
 static void classes_at(const sparring_ghost *ghost, const sparring_match *match,
                        const int32_t *axes, int32_t row, int32_t *classes) {
     if (!row || match->frames[row].own[0] == MISSING || match->frames[row - 1].own[0] == MISSING) {
         release(ghost, classes);
         return;
     }
+    row = (int32_t)least(row + FACT(INPUT_LAG), match->length - 1);
     for (int head = 0; head < HEAD_COUNT; head++)
         classes[head] = HEAD(head, LOWEST_BIT)
                             ? (int32_t)(match->pads[row] / (uint32_t)HEAD(head, LOWEST_BIT) %
@@ -97,21 +99,18 @@ static int32_t keep_clips(const sparring_ghost *ghost, clip *clips, int32_t coun
     return kept;
 }
 
-/* For each frame, the first decisive move to begin soon, or else whatever shows a little later,
- * plus OPTIONS if its owner was about to be hit. */
+/* For each frame, the first decisive move to begin soon, or else whatever shows a little later. */
 static void find_upcoming(const sparring_ghost *ghost, const int16_t *rows, int32_t frames,
                           uint8_t *upcoming) {
     const int32_t *kinds = I32(POLICY_KINDS);
-    int32_t next_option = 0, later = 0, begins = frames + SOON, hit = frames + HIT_SOON;
+    int32_t next_option = 0, later = 0, begins = frames + SOON;
     for (int32_t frame = frames - 1; frame >= 0; frame--) {
         const int32_t option = option_of(ghost, rows + frame * INPUT_COUNT);
         const int32_t showing =
             option_of(ghost, rows + least(frame + SOON / 2, frames - 1) * INPUT_COUNT);
         if (option != later && kinds[later] == KIND_DECISIVE)
             next_option = later, begins = frame + 1;
-        if (kinds[option] != KIND_HURT && kinds[later] == KIND_HURT) hit = frame + 1;
-        upcoming[frame] = (uint8_t)((begins - frame <= SOON ? next_option : showing) +
-                                    OPTIONS * (hit - frame <= HIT_SOON));
+        upcoming[frame] = (uint8_t)(begins - frame <= SOON ? next_option : showing);
         later = option;
     }
 }

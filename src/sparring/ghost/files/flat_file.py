@@ -17,6 +17,7 @@ from sparring.ghost.moves.classic import classic_layout
 from sparring.ghost.moves.habits import Habits, prior_of
 from sparring.ghost.network.fixed_point import LOGARITHMS, POWERS
 from sparring.ghost.policy.adaptation import cues_of, kinds_of
+from sparring.ghost.policy.facts import facts_of
 from sparring.ghost.policy.heads import head_tables
 from sparring.ghost.policy.model import Column
 from sparring.ghost.policy.sample import CLIP_COLUMNS
@@ -118,7 +119,7 @@ def _policy_sections(ghost: Ghost) -> Iterator[tuple[str, ArrayLike]]:
     yield from _program_sections("policy.", profile.policy)
     yield from policy_arrays("policy", ghost.policy)
     yield from ((f"base_policy.{name}", getattr(base, name)) for name in TUNED)
-    yield "policy.facts", (profile.policy.delay, len(profile.controller.axes))
+    yield "policy.facts", facts_of(profile)
     yield "policy.cues", cues_of(profile)
     yield "policy.kinds", kinds_of(profile)
     heads = head_tables(profile)

@@ -3,7 +3,6 @@
 import struct
 import zlib
 from collections.abc import Mapping
-from enum import IntEnum
 from itertools import accumulate
 
 import numpy as np
@@ -14,7 +13,7 @@ from sparring.support.compiled import Ints
 from sparring.support.errors import FileError, SparringError
 from sparring.support.files import AnyPath
 
-KIND, VERSION = "flat", 2
+KIND, VERSION = "flat", 3
 _PROGRAM = {"steps": 4, "entries": 4, "table_starts": 4, "slots": 4}
 _BANDS = {"bands.features": 4, "bands.starts": 4, "bands.lowest": 4, "bands.rows": 4}
 _OF_BASE = {
@@ -25,7 +24,7 @@ _OF_HABITS = {
     "observed.keys": 8, "observed.counts": 4, "expected.keys": 8, "expected.counts": 8,
     "factors.starts": 4, "factors.keys": 8, "factors.scores": 4,
 }  # fmt: skip
-TUNED = {"operations": 4, "weights": 1, "biases": 4, "scales": 4, "settings": 4}
+TUNED = {"operations": 4, "weights": 1, "biases": 4, "scales": 4, "settings": 4, "sights": 4}
 """The parts of a policy that fine-tuning changes. A flat ghost has its base's too, for Python."""
 _OF_POLICY = {
     **_PROGRAM, **_BANDS, **TUNED, "positions": 4, "case_keys": 4, "facts": 4,
@@ -58,13 +57,6 @@ SECTIONS = {
     "index.units": 1, "index.entries": 8, "index.upcoming": 1,
 }  # fmt: skip
 """Each one's bytes per element. Learning in C rewrites those from `sample.clips` on."""
-
-
-class Fact(IntEnum):
-    """The section `policy.facts`."""
-
-    DELAY = 0
-    AXES = 1
 
 
 NAME_SIZE, MAX_ENTRIES = 28, 1024

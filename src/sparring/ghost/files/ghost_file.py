@@ -42,7 +42,7 @@ from sparring.support.errors import SparringError
 from sparring.support.files import AnyPath, read_bytes, read_head
 from sparring.support.outputs import Loss
 
-VERSIONS = {"ghost": 2, "base": 2}
+VERSIONS = {"ghost": 3, "base": 3}
 _Text = Annotated[str, Field(max_length=2000)]
 
 

@@ -34,7 +34,8 @@ def upgraded(container: Container) -> Container:
     """Raises ValueError if the header is of no version's shape."""
     header = from_json(container.header)
     empty_style = {f"pad_style.{name}": part for name, part in Tally.empty()._asdict().items()}
-    arrays = {**empty_style, **container.arrays}
+    unguided = dict.fromkeys(("policy.sights", "base_policy.sights"), np.zeros(0, np.int32))
+    arrays = {**empty_style, **unguided, **container.arrays}
     if container.kind == "flat":  # which has every section, if only an empty one
         arrays = {name: a for name, a in arrays.items() if a.size or not _INTENTS.match(name)}
     try:
@@ -70,7 +71,7 @@ def _retire_intents(profile: dict[str, Any]) -> dict[int, int]:
     pads = [count - 1, count, 2 * count - 1, 2 * count]  # the player's registers, and the foe's
     read = {play["active"], *profile["base"], *(feature for feature, _ in profile["classic"])}
     read.update(*profile["habits"])
-    of_pad = _fed_by(program, pads)
+    of_pad = program.fed_by(pads)
     kept = [at for at, each in enumerate(features) if at in read or each["slot"] not in of_pad]
     unused = _feeding(program, (each["slot"] for each in features)) | of_pad
     unused -= _feeding(program, (features[at]["slot"] for at in kept))
@@ -85,14 +86,6 @@ def _retire_intents(profile: dict[str, Any]) -> dict[int, int]:
     for key in ("delay", "short", "takes", "when", "what"):
         del play[key]
     return places
-
-
-def _fed_by(program: Program, registers: Iterable[int]) -> set[int]:
-    found = set(registers)
-    for register, step in enumerate(program.steps, program.first_register):
-        if found.intersection(operand_registers(*step)):
-            found.add(register)
-    return found
 
 
 def _feeding(program: Program, registers: Iterable[int]) -> set[int]:

@@ -6,10 +6,10 @@ depends on the seed, but not on the number of workers.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import NamedTuple, Self, TypeAlias
+from typing import NamedTuple, Self
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -18,6 +18,7 @@ from sparring.game.decisions import Decisions
 from sparring.ghost.base import Predictor
 from sparring.ghost.moves.float_network import FloatNetwork, Schedule
 from sparring.ghost.network.bands import find_rows, fit_bands
+from sparring.ghost.network.descent import Progress, Rates, paces
 from sparring.ghost.network.embedding import Inputs
 from sparring.ghost.network.layers import quantise
 from sparring.profiles.profile import Profile, Size
@@ -37,22 +38,22 @@ class _Hyperparameters(NamedTuple):
 _HYPERPARAMETERS: dict[Size, _Hyperparameters] = {
     "large": _Hyperparameters(
         4,
-        Schedule((256, 128), (0.45, 0.1), row_decay=0.7, decay=0.14, rate=3.5e-3, epochs=24),
-        Schedule((256, 128), (0.0, 0.0), row_decay=0.1, decay=0.02, rate=3.5e-3, epochs=24),
+        Schedule((256, 128), (0.45, 0.1), Rates(3.5e-3, row_decay=0.7, decay=0.14), epochs=24),
+        Schedule((256, 128), (0.0, 0.0), Rates(3.5e-3, row_decay=0.1, decay=0.02), epochs=24),
         hidden=0.15,
         most_steps=25_000,
     ),
     "small": _Hyperparameters(
         2,
-        Schedule((96, 48), (0.1, 0.0), row_decay=0.3, decay=0.05, rate=6e-3, epochs=20),
-        Schedule((96, 48), (0.0, 0.0), row_decay=0.05, decay=0.02, rate=6e-3, epochs=20),
+        Schedule((96, 48), (0.1, 0.0), Rates(6e-3, row_decay=0.3, decay=0.05), epochs=20),
+        Schedule((96, 48), (0.0, 0.0), Rates(6e-3, row_decay=0.05, decay=0.02), epochs=20),
         hidden=0.04,
         most_steps=4000,
     ),
     "tiny": _Hyperparameters(
         4,
-        Schedule((96, 48), (0.45, 0.1), row_decay=0.7, decay=0.14, rate=6e-3, epochs=24),
-        Schedule((96, 48), (0.0, 0.0), row_decay=0.1, decay=0.02, rate=6e-3, epochs=24),
+        Schedule((96, 48), (0.45, 0.1), Rates(6e-3, row_decay=0.7, decay=0.14), epochs=24),
+        Schedule((96, 48), (0.0, 0.0), Rates(6e-3, row_decay=0.1, decay=0.02), epochs=24),
         hidden=0.15,
         most_steps=4000,
     ),
@@ -63,8 +64,6 @@ _GAMES_A_PLAYER = 12
 _BLENDED = 0.1
 _FEWEST_STEPS = 200
 _STEPS_A_ROUND = 50
-Progress: TypeAlias = Callable[[int, int], None]
-"""Hears how many steps are done, and of how many."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,10 +110,8 @@ class _Dataset:
         self.shares = (weights / weights.mean() / self.batch_size).astype(np.float32)
 
     def paces(self, schedule: Schedule) -> list[float]:
-        """The share of the learning rate at each step: a short climb, then a straight fall."""
         steps = max(schedule.epochs * len(self.moves) // self.batch_size, _FEWEST_STEPS)
-        steps = min(steps, self.settings.most_steps)
-        return [min(20 * (step + 1), steps - step) / steps for step in range(steps)]
+        return paces(min(steps, self.settings.most_steps))
 
     def batches(self, random: np.random.Generator, blended: float = 0) -> Iterator[_Batch]:
         hidden = self.settings.hidden * (1 - self.inputs.worth)
@@ -155,7 +152,7 @@ def train(
     with threadpool_limits(1):  # the cores are shared out here, and BLAS would fight for them
         teachers = _train_teachers(dataset, teacher_randoms, workers, progress)
         student = _train_student(dataset, teachers, student_random, workers, progress)
-    return Predictor(profile, dataset.bands, quantise(student.layers()))
+    return Predictor(profile, dataset.bands, quantise(student.layers))
 
 
 def _train_teachers(

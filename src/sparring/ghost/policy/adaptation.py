@@ -82,7 +82,6 @@ class Kind(IntEnum):
 
     OTHER = 0
     DECISIVE = 1  # chosen, and not passed through on the way to another
-    HURT = 2
 
 
 def kinds_of(profile: Profile) -> Ints:
@@ -90,8 +89,6 @@ def kinds_of(profile: Profile) -> Ints:
     for option, move in enumerate(profile.moves[: OPTIONS - 1], 1):
         if move.kind == "chosen" and not move.short:
             kinds[option] = Kind.DECISIVE
-        elif move.kind == "forced" and move.stance == "damaged":
-            kinds[option] = Kind.HURT
     return kinds
 
 

@@ -12,9 +12,11 @@ from sparring.ghost.ghost import Ghost
 from sparring.ghost.overlay import policy_panels
 from sparring.ghost.policy.adaptation import OPTIONS, SLOWEST, WORDS, Knob, begin_match, cues_of
 from sparring.ghost.policy.cases import MOST_SEARCHED, NO_CASE
+from sparring.ghost.policy.drawing import RANDOM
+from sparring.ghost.policy.facts import facts_of
 from sparring.ghost.policy.heads import head_tables
 from sparring.ghost.policy.model import AXIS_ONE, MAX_WIDTH, SLOTS
-from sparring.ghost.policy.runtime import FIRST, FOLLOWING, HELD, RANDOM, REST, Scratch, act
+from sparring.ghost.policy.runtime import FIRST, FOLLOWING, HELD, REST, Pass, Scratch, act
 from sparring.situations.watcher import Snapshot, Watcher
 from sparring.support.compiled import Ints, bound
 
@@ -33,6 +35,11 @@ class Handicap(NamedTuple):
 NO_HANDICAP = Handicap()
 
 
+def _room_for_a_pass(inputs: int) -> Pass:
+    sums = np.zeros((SLOTS, MAX_WIDTH), np.int32)
+    return Pass(np.zeros(inputs, np.int16), sums, np.zeros(MAX_WIDTH, np.uint8))
+
+
 class PolicyAgent:
     def __init__(self, ghost: Ghost, counter: float = 0, handicap: Handicap = NO_HANDICAP) -> None:
         self.profile = profile = ghost.profile
@@ -49,11 +56,11 @@ class PolicyAgent:
         count = len(self._heads.table)
         self._state = np.zeros(HELD + count, np.int64)
         self._pad_fields = self._watcher.watch.fields[len(profile.fields) :][:count]
+        inputs = len(ghost.policy.bands.features)
         self._scratch = Scratch(
-            np.zeros(len(ghost.policy.bands.features), np.int16),
+            _room_for_a_pass(inputs),
+            _room_for_a_pass(inputs),
             np.zeros(count, np.int32),
-            np.zeros((SLOTS, MAX_WIDTH), np.int32),
-            np.zeros(MAX_WIDTH, np.uint8),
             np.zeros(MOST_SEARCHED, np.int32),
             np.zeros(MAX_WIDTH, np.int64),
             np.zeros(OPTIONS, np.int32),
@@ -64,11 +71,10 @@ class PolicyAgent:
     def become(self, ghost: Ghost) -> None:
         """Play on as a later version of the same ghost."""
         self._ghost, self._state[FOLLOWING] = ghost, NO_CASE
-        assert self.profile.policy is not None
         self._act = bound(
             act, self._watcher.watch, ghost.policy, ghost.case_index, self._heads,
             cues_of(self.profile), self._scratch, self._state, self._adaptation,
-            self.profile.policy.delay,
+            facts_of(self.profile),
         )  # fmt: skip
 
     @property
@@ -119,7 +125,7 @@ class PolicyAgent:
     def upcoming_move(self) -> int | None:
         """The index of the move that its owner made next, in the case that it is following."""
         case = self._state[FOLLOWING]
-        return None if case == NO_CASE else int(self._ghost.case_index.upcoming[case]) % OPTIONS - 1
+        return None if case == NO_CASE else int(self._ghost.case_index.upcoming[case]) - 1
 
     def explain(self) -> Sequence[Panel]:
         is_following = self._state[FOLLOWING] != NO_CASE

@@ -16,7 +16,7 @@ MOST_SEARCHED = 1024
 """Of the cases with one key, an even spread of this many is searched, so a frame's cost is flat."""
 NO_CASE = -1
 KEY_BITS, FRAME_BITS = 15, 18
-SOON, HIT_SOON = 16, 30
+SOON = 16
 _FRAME_MASK = 2**FRAME_BITS - 1
 _FAR = 2**30
 
@@ -28,8 +28,7 @@ class CaseIndex(NamedTuple):
     entries: Ints
     """For each frame, its key and then its number in the low 18 bits; rising."""
     upcoming: Ints
-    """For each frame, the option that its owner was about to take, plus OPTIONS if they were
-    about to be hit."""
+    """For each frame, the option that its owner was about to take."""
 
     @classmethod
     def of(cls, profile: Profile, policy: Policy, sample: Sample) -> Self:
@@ -46,23 +45,18 @@ class CaseIndex(NamedTuple):
 @compiled
 def _upcoming(policy: Policy, rows: Ints, move: int, kinds: Ints, found: Ints) -> None:
     """The first decisive move to begin soon, or else whatever is showing a little later."""
-    next_option, later, begins, hit = 0, 0, len(rows) + SOON, len(rows) + HIT_SOON
+    next_option, later, begins = 0, 0, len(rows) + SOON
     for frame in range(len(rows) - 1, -1, -1):
         option = band_of_input(policy, rows[frame], move) % OPTIONS
         if option != later and kinds[later] == Kind.DECISIVE:
             next_option, begins = later, frame + 1
-        if kinds[option] != Kind.HURT and kinds[later] == Kind.HURT:
-            hit = frame + 1
         showing = band_of_input(policy, rows[min(frame + SOON // 2, len(rows) - 1)], move) % OPTIONS
-        upcoming = next_option if begins - frame <= SOON else showing
-        found[frame], later = upcoming + OPTIONS * (hit - frame <= HIT_SOON), option
+        found[frame], later = next_option if begins - frame <= SOON else showing, option
 
 
 @inlined
-def _gap(cases: CaseIndex, case: int, units: Ints, bonus: Ints, caution: int) -> int:
-    upcoming = cases.upcoming[case]
-    lean = bonus[upcoming % OPTIONS] - caution * (upcoming >= OPTIONS)
-    return int(_distance(cases.units[case], units) - lean)
+def _gap(cases: CaseIndex, case: int, units: Ints, bonus: Ints) -> int:
+    return int(_distance(cases.units[case], units) - bonus[cases.upcoming[case]])
 
 
 @inlined
@@ -87,21 +81,20 @@ def recall(
 ) -> int:
     """The case to follow now, given the one followed a frame ago. `trust` widens the margin.
 
-    A case counts as nearer by its upcoming option's `bonus`. It counts as further if its owner
-    was about to be hit, as a ghost adds errors of its own to theirs. `gaps` is room to work in.
+    A case counts as nearer by its upcoming option's `bonus`. `gaps` is room to work in.
     """
     key, settings, entries = 0, policy.settings, cases.entries
     for column in policy.case_keys:
         key = key << KEY_BITS | rows[column]
     first = rank(entries, key << FRAME_BITS)
     count = rank(entries, (key << FRAME_BITS) + _FRAME_MASK) - first
-    searched, nearest, caution = min(count, MOST_SEARCHED), _FAR, settings[Setting.CAUTION.value]
+    searched, nearest = min(count, MOST_SEARCHED), _FAR
     for at in range(searched):
         case = entries[first + at * count // searched] & _FRAME_MASK
-        gaps[at] = _gap(cases, case, units, bonus, caution)
+        gaps[at] = _gap(cases, case, units, bonus)
         nearest = min(nearest, gaps[at])
     if NO_CASE < following < len(entries) - 1:
-        gap = _gap(cases, following + 1, units, bonus, caution)
+        gap = _gap(cases, following + 1, units, bonus)
         if (
             gap
             <= min(nearest, settings[Setting.RADIUS.value]) + trust * settings[Setting.MARGIN.value]

@@ -1,12 +1,13 @@
 """A policy network in floating point, as it is trained, and its rounding to integers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from sparring.ghost.network.descent import Descent, Layer, Rates, softmax, unchanged
 from sparring.ghost.network.fixed_point import BIT
-from sparring.ghost.network.kernels import accumulate, adamw
+from sparring.ghost.network.kernels import gather, scatter
 from sparring.ghost.policy.model import (
     MAX_BIAS,
     SCALE_BITS,
@@ -18,16 +19,21 @@ from sparring.ghost.policy.model import (
     Policy,
     lay_out,
 )
-from sparring.support.compiled import Flags, Floats, Ints, compiled
+from sparring.support.compiled import Floats, Ints, compiled
 from sparring.support.errors import SparringError
 
 _TOP = np.float32(TOP_UNIT / UNIT_ONE)
 
 
-class Layer(NamedTuple):
-    weights: Floats
-    """A row for each input."""
-    bias: Floats
+class Batch(NamedTuple):
+    rows: Ints
+    targets: Ints
+    shares: Floats
+    """Of the loss."""
+    kept: Floats
+    """A dropout mask."""
+    seen_rows: Ints
+    """The first frames may be blind ones that calibrate. These are their rows with all in view."""
 
 
 def fresh_layers(operations: Ints, random: np.random.Generator) -> list[Layer]:
@@ -89,48 +95,60 @@ def _ones(row: Sequence[int]) -> tuple[float, float]:
 
 
 class FloatPolicy:
-    """It learns a change to the layers that it starts from, so weight decay pulls toward those.
+    """`usual` has, for each row of the embedding, the commonest row of the same input.
 
-    The embedding's change is a thermometer code along `links`, with each row's pace in `gains`.
-    `usual` has, for each row, the commonest row of the same input. Those are moved into the bias
-    and stay at zero, which saves half the work.
+    Those are moved into the bias and stay at zero, which saves half the work.
     """
 
-    def __init__(self, start: Sequence[Layer], links: Ints, gains: Floats, usual: Ints) -> None:
+    def __init__(
+        self, start: Sequence[Layer], links: Ints, gains: Floats, usual: Ints, rates: Rates
+    ) -> None:
         table, bias = start[0]
-        self._is_used = usual != np.arange(len(usual))
-        folded = Layer(table - table[usual], bias + table[~self._is_used].sum(axis=0))
-        self._start, self._links, self._gains = [folded, *start[1:]], links, gains * self._is_used
-        self.layers = [Layer(weights.copy(), bias.copy()) for weights, bias in self._start]
-        self._changes = [np.zeros_like(part) for layer in start for part in layer]
-        self._moments = [np.zeros((2, part.size), np.float32) for part in self._changes]
-        self._table_gradient = np.empty_like(table)
-        self._steps = 0
+        self._links, self._is_used = links, usual != np.arange(len(usual))
+        start = [Layer(table - table[usual], bias + table[~self._is_used].sum(axis=0)), *start[1:]]
+        self.descent = Descent(start, unchanged(start), links, gains * self._is_used, rates, True)
+        self.layers = self.descent.layers
 
     def hidden(self, rows: Ints) -> Floats:
         table, dense = self.layers[:2]
-        units = np.clip(_gather(table.weights, rows, self._is_used) + table.bias, 0, _TOP)
+        units, _ = _rectify(gather(table.weights, rows, self._is_used), table.bias)
         return np.asarray(units @ dense.weights + dense.bias)
 
-    def gradients(self, rows: Ints, targets: Ints, shares: Floats, kept: Floats) -> list[Floats]:
-        """Of the cross-entropy, in which each frame has its share. `kept` is a dropout mask."""
-        table, dense = self.layers[:2]
-        first, first_slope = _rectify(_gather(table.weights, rows, self._is_used), table.bias)
-        first *= kept
-        sums, passes = first @ dense.weights, []
-        offset = dense.bias
+    def logits(self, rows: Ints, targets: Ints) -> list[Floats]:
+        """Each head's, given that the earlier heads chose their targets."""
+        return [logits for _, _, logits in self._heads(self.hidden(rows), targets)]
+
+    def _heads(self, sums: Floats, targets: Ints) -> Iterator[tuple[Floats, Floats, Floats]]:
+        """Each one's units, their slopes, and its logits."""
+        offset: Floats = np.zeros(sums.shape[1], np.float32)
         for head, output in enumerate(self.layers[2::2]):
             if head:
-                condition = self.layers[1 + 2 * head]
-                sums, offset = (
-                    sums + condition.weights[targets[:, head - 1]],
-                    offset + condition.bias,
-                )
-            units, slope = _rectify(sums, offset)
-            error = _softmax(units @ output.weights + output.bias)
+                rows, bias = self.layers[1 + 2 * head]
+                sums, offset = sums + rows[targets[:, head - 1]], offset + bias
+            units, slopes = _rectify(sums, offset)
+            yield units, slopes, units @ output.weights + output.bias
+
+    def gradients(self, batch: Batch, guidance: float) -> list[Floats]:
+        """Of the cross-entropy, in which each frame has its share.
+
+        A frame that calibrates does not learn its target. It learns whatever makes the guided
+        policy agree on average with the seeing one, so that guidance moves an input to the right
+        moment without making it more common.
+        """
+        rows, targets, shares, kept, seen_rows = batch
+        blind = len(seen_rows)
+        seeing = self.logits(seen_rows, targets[:blind])
+        table, dense = self.layers[:2]
+        first, first_slope = _rectify(gather(table.weights, rows, self._is_used), table.bias)
+        first *= kept
+        sums, passes = first @ dense.weights + dense.bias, []
+        for head, (units, slope, logits) in enumerate(self._heads(sums, targets)):
+            error, seen = softmax(logits), seeing[head]
             error[np.arange(len(rows)), targets[:, head]] -= 1
+            error[:blind] = softmax(seen) - softmax(seen + guidance * (seen - logits[:blind]))
             error *= shares[:, None]
-            passes.append((units.T @ error, error.sum(axis=0), (error @ output.weights.T) * slope))
+            through = (error @ self.layers[2 + 2 * head].weights.T) * slope
+            passes.append((units.T @ error, error.sum(axis=0), through))
 
         found: list[Floats] = []
         back = np.zeros_like(sums)
@@ -138,83 +156,12 @@ class FloatPolicy:
             back += through
             found[:0] = for_weights, for_bias
             if head:
-                for_rows = np.empty_like(self.layers[1 + 2 * head].weights)
-                chosen, every = targets[:, head - 1 : head].copy(), np.ones(len(for_rows), bool)
-                _scatter(back, chosen, every, self._links[:0], for_rows)
-                found[:0] = for_rows, np.zeros_like(offset)
+                every = np.ones(len(self.layers[1 + 2 * head].weights), bool)
+                chosen = targets[:, head - 1 : head].copy()
+                found[:0] = scatter(back, chosen, every, self._links[:0]), np.zeros_like(dense.bias)
         error = (back @ dense.weights.T) * first_slope * kept
-        _scatter(error, rows, self._is_used, self._links, self._table_gradient)
-        return [self._table_gradient, error.sum(axis=0), first.T @ back, back.sum(axis=0), *found]
-
-    def update(
-        self, gradients: Sequence[Floats], rate: float, row_decay: float, decay: float
-    ) -> None:
-        starts, parts = (
-            [p for layer in side for p in layer] for side in (self._start, self.layers)
-        )
-        for at, (change, gradient) in enumerate(zip(self._changes, gradients, strict=True)):
-            pull = 0.0 if change.ndim == 1 else float(decay if at else row_decay)
-            adamw(change.ravel(), gradient.ravel(), self._moments[at], self._steps, rate, pull)
-            if at:
-                np.add(starts[at], change, out=parts[at])
-        accumulate(self._changes[0], self._gains, self._links, parts[0])
-        parts[0] += starts[0]
-        self._steps += 1
-
-
-def _gather(table: Floats, rows: Ints, is_used: Flags) -> Floats:
-    """The sum of each frame's rows, four at a time. The unused ones are zero."""
-    sums = np.zeros((len(rows), table.shape[1]), np.float32)
-    used, nothing = np.empty(rows.shape[1] + 4, np.uint32), int(np.argmin(is_used))
-    _add_rows(table, rows, is_used, nothing, used, sums)
-    return sums
-
-
-@compiled
-def _add_rows(
-    table: Floats, rows: Ints, is_used: Flags, nothing: int, used: Ints, sums: Floats
-) -> None:
-    for frame in range(len(rows)):
-        count, total = 0, sums[frame]
-        for row in rows[frame]:
-            used[count] = row
-            count += is_used[row]
-        for at in range(4):
-            used[count + at] = nothing
-        for at in range(0, count, 4):
-            a, b, c, d = (
-                table[used[at]],
-                table[used[at + 1]],
-                table[used[at + 2]],
-                table[used[at + 3]],
-            )
-            for unit in range(len(total)):
-                total[unit] += (a[unit] + b[unit]) + (c[unit] + d[unit])
-
-
-def _scatter(gradients: Floats, rows: Ints, is_used: Flags, links: Ints, table: Floats) -> None:
-    """Fill `table` with the gradient of each row's step, given those of the sums."""
-    table.fill(0)
-    _add_to_rows(gradients, rows, is_used, links, np.empty(rows.shape[1] + 1, np.uint32), table)
-
-
-@compiled
-def _add_to_rows(
-    gradients: Floats, rows: Ints, is_used: Flags, links: Ints, used: Ints, table: Floats
-) -> None:
-    for frame in range(len(rows)):
-        count, gradient = 0, gradients[frame]
-        for row in rows[frame]:
-            used[count] = row
-            count += is_used[row]
-        for at in range(count):
-            target = table[used[at]]
-            for unit in range(len(target)):
-                target[unit] += gradient[unit]
-    for link in range(len(links) - 1, -1, -1):
-        outer, inner = table[links[link, 0]], table[links[link, 1]]
-        for unit in range(len(outer)):
-            inner[unit] += outer[unit]
+        for_table = scatter(error, rows, self._is_used, self._links)
+        return [for_table, error.sum(axis=0), first.T @ back, back.sum(axis=0), *found]
 
 
 def _rectify(sums: Floats, bias: Floats) -> tuple[Floats, Floats]:
@@ -231,8 +178,3 @@ def _fill_units(sums: Floats, bias: Floats, units: Floats, slopes: Floats) -> No
             value = sums[row, unit] + bias[unit]
             units[row, unit] = min(max(value, np.float32(0)), _TOP)
             slopes[row, unit] = (value > 0) & (value < _TOP)
-
-
-def _softmax(logits: Floats) -> Floats:
-    powers = np.exp(np.maximum(logits - logits.max(axis=1, keepdims=True), -30))
-    return np.asarray(powers / powers.sum(axis=1, keepdims=True))

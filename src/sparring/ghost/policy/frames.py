@@ -39,6 +39,9 @@ def frames_of(observer: Observer, recording: Recording, port: int) -> Frames | N
         return None
     heads = heads_of(controller)
     classes = np.column_stack([head.classes(pads, own.inputs) for head in heads])
+    # With input lag, a pad counts as held from when a ghost would have to send it.
+    sent = np.minimum(np.arange(len(classes)) + profile.policy.input_lag, len(classes) - 1)
+    classes = classes[sent]
     classes[~(own.present & np.append(False, own.present[:-1]))] = [head.rest for head in heads]
     situations = observer.policy_situations(recording, port, classes)[:-1]
     is_mirrored = situations[:, SIDE] == -1
@@ -48,7 +51,7 @@ def frames_of(observer: Observer, recording: Recording, port: int) -> Frames | N
     ])  # fmt: skip
     axes = np.zeros((len(situations), len(controller.axes)), np.float32)
     for column, axis in zip(axes.T, controller.axes, strict=True):
-        column[:] = np.nan_to_num(own.inputs[axis.name][1:]).clip(-1, 1)
+        column[:] = np.nan_to_num(own.inputs[axis.name][sent[1:]]).clip(-1, 1)
         column[is_mirrored & axis.is_horizontal] *= -1
     usable = own.present[:-1] & own.present[1:] & (situations[:, ACTIVE] > 0)
     situations[situations[:, ACTIVE] == FIRST_FRAME, len(POLICY_CONTROLS) :] = MISSING

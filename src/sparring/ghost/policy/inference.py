@@ -68,6 +68,16 @@ def _multiply(weights: Ints, units: Ints, sums: Ints) -> None:
         sums[output] = total
 
 
+@compiled
+def run_to_recall(policy: Policy, rows: Ints, chosen: Ints, sums: Ints, units: Ints) -> int:
+    """This leaves the units that cases are compared by, and gives RECALL's place."""
+    at = 0
+    while policy.operations[at, 0] != Operation.RECALL:
+        calculate(policy.operations[at], policy, rows, chosen, sums, units)
+        at += 1
+    return at
+
+
 def _room(heads: int) -> tuple[Ints, Ints, Ints]:
     """The `chosen`, `sums` and `units` of `calculate`."""
     sums = np.zeros((SLOTS, MAX_WIDTH), np.int32)
@@ -86,10 +96,7 @@ def _find_units(
     policy: Policy, rows: Ints, chosen: Ints, sums: Ints, units: Ints, found: Ints
 ) -> None:
     for frame in range(len(rows)):
-        for step in policy.operations:
-            if step[0] == Operation.RECALL:
-                break
-            calculate(step, policy, rows[frame], chosen, sums, units)
+        run_to_recall(policy, rows[frame], chosen, sums, units)
         for unit in range(found.shape[1]):
             found[frame, unit] = units[unit]
 

@@ -34,7 +34,7 @@ class Operation(IntEnum):
     RECTIFY = 1  # units = slot, held between 0 and TOP_UNIT
     DENSE = 2  # slot = weights x units
     CONDITION = 3  # slot += the row for what a head chose
-    RECALL = 4  # look among the cases near units; if one is followed, it gives every head
+    RECALL = 4  # look among the cases near units; the one that is found proposes each class
     DRAW = 5  # a head's class, with slot as its logits and "as before" as the last of them
 
 
@@ -54,9 +54,9 @@ class Setting(IntEnum):
     RADIUS = 0  # no case further than this is followed
     MARGIN = 1  # a recording is followed while it is within this of the nearest, times trust
     SLACK = 2  # a new case is drawn among those within this of the nearest
-    SHARPNESS = 3  # sixteenths by which the logits of changes are stretched
+    GUIDANCE = 3  # sixteenths of what seeing adds to a logit that are added once more
     FLOOR = 4  # a change whose logit is this far under the best change's is never made
-    CAUTION = 5  # a case in which its owner was about to be hit counts as this much further
+    DEAD_ZONE = 5  # guidance passes over this much of what seeing adds, as noise
     MOST_CLIPS = 6
 
 
@@ -72,6 +72,8 @@ class Policy(NamedTuple):
     case_keys: Ints
     """The inputs in which a case must equal the situation."""
     settings: Ints
+    sights: Ints
+    """The inputs that guidance's blind pass goes without."""
 
     def arrays(self) -> list[Ints]:
         return [*self.bands, *self[1:]]
@@ -94,7 +96,7 @@ class Policy(NamedTuple):
 
     def check(self, feature_count: int, sizes: Sequence[int], axis_count: int) -> None:
         """`sizes` has each head's number of classes."""
-        flat = (self.weights, self.biases, self.scales, self.case_keys, self.settings)
+        flat = (self.weights, self.biases, self.scales, self.case_keys, self.settings, self.sights)
         if (
             any(array.ndim != 1 for array in flat)
             or self.operations.shape[1:] != (len(Column),)
@@ -102,6 +104,7 @@ class Policy(NamedTuple):
             or self.positions.shape != (sum(sizes), axis_count)
             or (len(self.settings), len(self.biases)) != (len(Setting), len(self.scales))
             or len(self.case_keys) > 3
+            or len(self.sights) > len(self.bands.features)
         ):
             raise ValueError("its policy has the wrong shape")
         self.bands.check(feature_count, min(self.row_count, MAX_ROWS))
@@ -109,6 +112,7 @@ class Policy(NamedTuple):
             (self.biases, -MAX_BIAS, MAX_BIAS),
             (self.positions, -AXIS_ONE, AXIS_ONE),
             (self.case_keys, 0, len(self.bands.features) - 1),
+            (self.sights, 0, len(self.bands.features) - 1),
             (self.settings, 0, 2**16),
             (self.settings[Setting.MOST_CLIPS :], 1, MAX_CLIPS),
         )

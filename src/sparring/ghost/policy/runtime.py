@@ -1,13 +1,13 @@
-"""One frame of a ghost's play: see, run the policy, follow a case or draw, and mirror the pad."""
+"""One frame of a ghost's play: see, run the policy, weigh a case or draw, and mirror the pad."""
 
 from typing import NamedTuple
 
-import numpy as np
-
 from sparring.ghost.network.bands import band_rows
-from sparring.ghost.network.fixed_point import BIT, POWERS
+from sparring.ghost.network.fixed_point import BIT
 from sparring.ghost.policy.adaptation import LEAN_DIVISOR, Cue, Knob, handicap, keep_record, lean
 from sparring.ghost.policy.cases import NO_CASE, CaseIndex, recall
+from sparring.ghost.policy.drawing import MASKED, draw, guide, keep_or_draw, next_random
+from sparring.ghost.policy.facts import Fact
 from sparring.ghost.policy.frames import (
     ACTIVE,
     FIRST_FRAME,
@@ -17,63 +17,33 @@ from sparring.ghost.policy.frames import (
     TRUST_CASES,
 )
 from sparring.ghost.policy.heads import HeadColumn, Heads
-from sparring.ghost.policy.inference import calculate
-from sparring.ghost.policy.model import Operation, Policy, Setting
+from sparring.ghost.policy.inference import calculate, run_to_recall
+from sparring.ghost.policy.model import Column, Operation, Policy, Setting
 from sparring.situations.registers import scaled
 from sparring.situations.watcher import LAG, Watch, see
 from sparring.support.compiled import Ints, compiled, inlined
-from sparring.support.searching import largest
 
-RANDOM, FOLLOWING, HELD = range(3)
-"""The state. From HELD on is each head's class, as the game has it."""
-MASKED = 64 * BIT
+FOLLOWING, HELD = 1, 2
+"""The state, after the generator. From HELD on is each head's class, as the game has it."""
+MOST_GUIDANCE = 64
 FIRST, REST = HeadColumn.FIRST.value, HeadColumn.REST.value
 
 
-class Scratch(NamedTuple):
+class Pass(NamedTuple):
+    """Room for one run of the network."""
+
     rows: Ints
-    chosen: Ints
     sums: Ints
     units: Ints
+
+
+class Scratch(NamedTuple):
+    seen: Pass
+    blind: Pass
+    chosen: Ints
     gaps: Ints
     odds: Ints
     bonus: Ints
-
-
-@inlined
-def next_random(state: Ints) -> int:
-    """SplitMix64's next 62 high bits."""
-    bits = np.uint64(state[RANDOM]) + np.uint64(0x9E3779B97F4A7C15)
-    state[RANDOM] = np.int64(bits)
-    bits = (bits ^ bits >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ bits >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
-    return np.int64((bits ^ bits >> np.uint64(31)) >> np.uint64(2))  # type: ignore[return-value]
-
-
-@inlined
-def _power(below: int) -> int:
-    """The weight of a logit that is this far under the best."""
-    return int(POWERS[below % BIT] >> min(below // BIT, 31))
-
-
-@compiled
-def _draw(logits: Ints, held: int, sharpness: int, floor: int, odds: Ints, state: Ints) -> int:
-    """First whether to change, exactly as the network says, and then to what, more decisively."""
-    size, top, best, changes = len(logits) - 1, largest(logits), -(2**30), 0
-    for choice in range(size):
-        if choice != held:
-            best, changes = max(best, logits[choice]), changes + _power(top - logits[choice])
-    if not changes or next_random(state) % (changes + _power(top - logits[size])) >= changes:
-        return size
-    total = 0
-    for choice in range(size):
-        below = (best - logits[choice]) * (16 + sharpness) >> 4
-        total += _power(below) if choice != held and below <= floor else 0
-        odds[choice] = total
-    lot, choice = next_random(state) % total, 0
-    while odds[choice] <= lot:
-        choice += 1
-    return choice
 
 
 @compiled
@@ -86,13 +56,14 @@ def act(
     scratch: Scratch,
     state: Ints,
     adaptation: Ints,
-    delay: int,
+    facts: Ints,
 ) -> int:
     """Take the frame that the watcher was shown, update HELD, and return the digital input."""
     counter, reaction, slips = handicap(adaptation)
-    watch.counters[LAG] = delay + reaction
+    counter *= 1 - facts[Fact.NEVER_COUNTERS.value]
+    watch.counters[LAG] = facts[Fact.DELAY.value] + reaction
     see(watch)
-    situation, held, table, rows = watch.situation, state[HELD:], heads.table, scratch.rows
+    situation, held, table, rows = watch.situation, state[HELD:], heads.table, scratch.seen.rows
     band_rows(policy.bands, situation, rows)
     if situation[ACTIVE] == FIRST_FRAME:
         for at in range(len(rows)):
@@ -148,49 +119,50 @@ def _apply_masks(
 
 
 @compiled
-def _is_allowed(heads: Heads, situation: Ints, held: Ints, labels: Ints) -> bool:
-    """Whether no mask rules out a case's input."""
-    pressed = 0
-    for head in range(len(held)):
-        pressed |= _pressed(heads, head, held[head], labels[head] >> 1)
-    for feature, pressing, head, first in heads.masks:
-        is_on = situation[feature] > 0 and (not pressing or pressing & pressed)
-        if is_on and not heads.allowed[first + (labels[head] >> 1)]:
-            return False
-    return True
-
-
-@compiled
 def _choose(
     situation: Ints, policy: Policy, cases: CaseIndex, heads: Heads, scratch: Scratch, state: Ints
 ) -> None:
-    rows, chosen, sums, units, gaps, odds, bonus = scratch
-    held, settings, pressed = state[HELD:], policy.settings, 0
-    sharpness = settings[Setting.SHARPNESS.value] + max(0, min(situation[SHARPNESS], 64))
+    seen, blind, chosen, gaps, odds, bonus = scratch
+    held, settings, steps = state[HELD:], policy.settings, policy.operations
+    sharpness, trust = max(0, min(situation[SHARPNESS], 64)), min(situation[TRUST_CASES], 64)
     impatience = max(0, min(situation[IMPATIENCE], 256))
-    for step in policy.operations:
+    at = run_to_recall(policy, seen.rows, chosen, seen.sums, seen.units)
+    case, following, pressed = NO_CASE, state[FOLLOWING], 0
+    if trust > 0 and not impatience:
+        units, lot = seen.units[: steps[at, Column.WIDTH.value]], next_random(state)
+        case = recall(cases, policy, seen.rows, units, following, trust, lot, bonus, gaps)
+    # A motion that was broken off would give neither the case's move nor the policy's.
+    is_in_motion = trust > 1 and following != NO_CASE and case == following + 1
+    guidance = 0 if is_in_motion else min(settings[Setting.GUIDANCE.value], MOST_GUIDANCE)
+    if guidance:
+        for each in range(len(seen.rows)):
+            blind.rows[each] = seen.rows[each]
+        for each in policy.sights:
+            blind.rows[each] = policy.bands.rows[policy.bands.starts[each]]
+        run_to_recall(policy, blind.rows, chosen, blind.sums, blind.units)
+    for step in steps[at + 1 :]:
         code, slot, head, _, width, _, _ = step
-        if code == Operation.RECALL:
-            case, trust = NO_CASE, min(situation[TRUST_CASES], 64)
-            if trust > 0 and not impatience:
-                draw = next_random(state)
-                case = recall(
-                    cases, policy, rows, units[:width], state[FOLLOWING], trust, draw, bonus, gaps
-                )
-            if case != NO_CASE and _is_allowed(heads, situation, held, cases.labels[case]):
-                state[FOLLOWING] = case
-                for each in range(len(held)):
-                    held[each] = cases.labels[case, each] >> 1
-                return
-            state[FOLLOWING] = NO_CASE
-        elif code == Operation.DRAW:
-            logits, floor = sums[slot, :width], settings[Setting.FLOOR.value]
-            if head == len(held) - 1:  # the stick
-                logits[-1] -= impatience * (BIT // 8)
-            _apply_masks(heads, situation, head, pressed, held[head], logits)
-            chosen[head] = _draw(logits, held[head], sharpness, floor, odds, state)
-            if chosen[head] < width - 1:
-                pressed |= _pressed(heads, head, held[head], chosen[head])
-                held[head] = chosen[head]
-        else:
-            calculate(step, policy, rows, chosen, sums, units)
+        if code != Operation.DRAW:
+            calculate(step, policy, seen.rows, chosen, seen.sums, seen.units)
+            if guidance:
+                calculate(step, policy, blind.rows, chosen, blind.sums, blind.units)
+            continue
+        logits, guided, size = seen.sums[slot, :width], blind.sums[slot, :width], width - 1
+        guide(logits, guided, guidance, settings[Setting.DEAD_ZONE.value])
+        if head == len(held) - 1:  # the stick
+            guided[size] -= impatience * (BIT // 8)
+        _apply_masks(heads, situation, head, pressed, held[head], guided)
+        logits[held[head]], guided[held[head]] = logits[size] - MASKED, guided[size] - MASKED
+        choice = -1
+        if case != NO_CASE:
+            proposed = cases.labels[case, head] >> 1
+            proposed = size if proposed == held[head] else proposed
+            choice = keep_or_draw(proposed, logits, guided, odds, state)
+            case = case if choice == proposed else NO_CASE
+        if choice < 0:
+            choice = draw(guided, sharpness, settings[Setting.FLOOR.value], odds, state)
+        chosen[head] = choice
+        if choice < size:
+            pressed |= _pressed(heads, head, held[head], choice)
+            held[head] = choice
+    state[FOLLOWING] = case

@@ -4,8 +4,8 @@ This is the only floating point in a policy's life. On one machine, the same sam
 the same policy.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple, TypeAlias
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -13,72 +13,73 @@ from threadpoolctl import threadpool_limits
 from sparring.game.heads import heads_of
 from sparring.game.program import MISSING
 from sparring.ghost.network.bands import Bands, fit_bands
+from sparring.ghost.network.descent import Progress, Rates, paces
 from sparring.ghost.network.fixed_point import BIT
-from sparring.ghost.policy.float_policy import FloatPolicy, fresh_layers, layers_of, quantise
-from sparring.ghost.policy.habit_cues import find_cues, with_cues
+from sparring.ghost.policy.float_policy import Batch, FloatPolicy, fresh_layers, layers_of, quantise
 from sparring.ghost.policy.model import TOP_UNIT, UNIT_ONE, Column, Policy, Setting, lay_out
 from sparring.ghost.policy.sample import Sample
+from sparring.ghost.policy.sights import history_of, sights_of
 from sparring.profiles.profile import DANGER, POLICY_CONTROLS, PolicySpec, Profile
-from sparring.support.compiled import Floats, Ints
-
-Progress: TypeAlias = Callable[[int, int], None]
-"""Hears how many steps are done, and of how many."""
+from sparring.support.compiled import Ints
 
 
 class Schedule(NamedTuple):
     epochs: float
     steps: tuple[int, int]
     """The fewest and the most."""
-    rate: float
-    row_decay: float
-    decay: float
-    hidden: tuple[float, ...]
-    """A frame has one of these shares of its inputs hidden. A network that always sees its own
-    recent inputs learns to go on with them, and not to watch the game."""
+    batch: int
+    rates: Rates
     dropout: float
-    band_pace: float
-    """How fast the step between two neighbouring bands is learned, against a code's row."""
+    hidden: tuple[float, ...]
+    """A frame has one of these shares of its inputs hidden, at random."""
+    forgetful: float
+    """The share of frames with the fighter's history hidden. A network that always sees its own
+    recent inputs learns to go on with them, and not to watch the game."""
+    blind: float
+    """The share of frames with every sight hidden, from which guidance's blind pass is learned."""
 
 
 class Preset(NamedTuple):
-    """Distances between cases are shares of how far apart two frames are in general."""
-
     widths: tuple[int, int]
     base: Schedule
     fine_tuning: Schedule
     radius: float
-    margin: float
-    slack: float
-    caution: float
-    cue: float
+    """This and other distances between cases are shares of how far apart frames are in general."""
+    guidance: float
+    dead_zone: float
+    """In bits."""
+    calibrates: bool
+    """Whether guidance keeps each input as common as it was. From a few matches a policy
+    underrates its owner's answers, and there guidance has to make them more common."""
 
 
 PRESETS = {
     "small": Preset(
         (128, 96),
-        Schedule(6, (300, 8000), 2e-3, 0.3, 0.05, (0.05,), dropout=0.05, band_pace=0.3),
-        Schedule(30, (150, 6000), 5e-3, 2, 0.5, (0, 0.1, 0.45), dropout=0.1, band_pace=0.3),
+        Schedule(6, (200, 8000), 512, Rates(8e-3, 0.2, 0.05), 0, (0.05,), 0.15, blind=0.12),
+        Schedule(20, (150, 4000), 256, Rates(5e-3, 2, 0.5), 0.1, (0, 0.1, 0.45), 0, blind=0.12),
         radius=1,
-        margin=0.04,
-        slack=0.02,
-        caution=0.05,
-        cue=0.33,
+        guidance=0.875,
+        dead_zone=0.5,
+        calibrates=False,
     ),
     "large": Preset(
-        (256, 128),
-        Schedule(6, (300, 40_000), 2e-3, 0.2, 0.05, (0.02,), dropout=0, band_pace=0.3),
-        Schedule(6, (20, 3000), 1.5e-3, 1.5, 1, (0.03,), dropout=0.1, band_pace=0.3),
+        (512, 256),
+        Schedule(4, (100, 40_000), 1024, Rates(6e-3, 0.15, 0.05), 0, (0.02,), 0.2, blind=0.125),
+        Schedule(4, (10, 1000), 512, Rates(2e-3, 1.5, 1), 0.1, (0.02,), 0.15, blind=0.2),
         radius=0.5,
-        margin=0.04,
-        slack=0.02,
-        caution=0,
-        cue=0,
+        guidance=1,
+        dead_zone=0,
+        calibrates=True,
     ),
 }
+_MARGIN, _SLACK = 0.04, 0.02
+_BAND_PACE = 0.3
+"""How fast the step between two neighbouring bands is learned, against a code's row."""
 _QUANTILES, _MOST_CLIPS, _FLOOR = 32, 512, 7 * BIT
 _TAILS = 0.001, 0.004, 0.012
 """The extremes get bands of their own: the last step before a ledge is rare, and decides all."""
-_BATCH, _MASKS, _MEASURED_FRAMES = 256, 4096, 20_000
+_MASKS, _MEASURED_FRAMES = 4096, 20_000
 _LITTLE_PLAY = 20_000
 _CHANGE_ODDS, _DANGER_ODDS = 3, 2
 
@@ -111,22 +112,23 @@ def train_policy(
         positions,
         np.array([inputs.index(name) for name in keys if name in inputs], np.int32),
         np.full(len(Setting), _MOST_CLIPS, np.int32),
+        np.zeros(0, np.int32),
     )
-    return _fit(profile, blank, sample, preset.base, random, progress, cue=0)
+    policy = _fit(profile, blank, sample, preset.base, random, progress)
+    # Until a ghost is fitted, guidance would pull it from its owner's cases toward other people.
+    policy.settings[Setting.GUIDANCE] = 0
+    return policy
 
 
 def fine_tune(profile: Profile, base: Policy, sample: Sample, progress: Progress) -> Policy:
     assert profile.policy is not None
     if not len(sample.rows):
         return base
-    preset = PRESETS[profile.policy.size]
-    schedule = preset.fine_tuning
+    schedule = PRESETS[profile.policy.size].fine_tuning
     if profile.policy.size == "small":  # the more play there is, the less it is held to the base
-        hold = min(1, _LITTLE_PLAY / len(sample.rows))
-        schedule = schedule._replace(
-            row_decay=hold * schedule.row_decay, decay=hold * schedule.decay
-        )
-    return _fit(profile, base, sample, schedule, np.random.default_rng(0), progress, preset.cue)
+        hold, (rate, row_decay, decay) = min(1, _LITTLE_PLAY / len(sample.rows)), schedule.rates
+        schedule = schedule._replace(rates=Rates(rate, hold * row_decay, hold * decay))
+    return _fit(profile, base, sample, schedule, np.random.default_rng(0), progress)
 
 
 def targets_of(labels: Ints, sizes: Sequence[int]) -> Ints:
@@ -141,32 +143,28 @@ def _fit(
     schedule: Schedule,
     random: np.random.Generator,
     progress: Progress,
-    cue: float,
 ) -> Policy:
     assert profile.policy is not None
     assert profile.controller is not None
     spec, sizes = profile.policy, [head.size for head in heads_of(profile.controller)]
     measured = sample.rows[:: 1 + len(sample.rows) // _MEASURED_FRAMES]
-    network = _network(spec, start, sizes, measured, schedule.band_pace)
+    network = _network(spec, start, sizes, measured, schedule.rates)
     batches = _batches(spec, start, sample, sizes, schedule, random)
-    steps = int(np.clip(schedule.epochs * len(sample.rows) / _BATCH, *schedule.steps))
+    steps = int(np.clip(schedule.epochs * len(sample.rows) / schedule.batch, *schedule.steps))
     with threadpool_limits(1):  # BLAS's sums would depend on its number of threads
-        for step in range(steps):
-            if step % 50 == 0:
+        for step, pace in enumerate(paces(steps)):
+            if step % 20 == 0:
                 progress(step, steps)
-            pace = min(20 * (step + 1), steps - step) / steps
-            gradients = network.gradients(*next(batches))
-            network.update(gradients, schedule.rate * pace, schedule.row_decay, schedule.decay)
+            gradients = network.gradients(next(batches), PRESETS[spec.size].guidance)
+            network.descent.step(gradients, pace)
         units = np.clip(network.hidden(measured) * UNIT_ONE, 0, TOP_UNIT)
-        cues = find_cues(profile, start, sample.rows) if cue else []
     progress(steps, steps)
     apart = float(np.abs(units - np.roll(units, len(units) // 2, axis=0)).sum(axis=1).mean())
-    layers = with_cues(network.layers, cues, cue * apart) if cues else network.layers
-    operations = lay_out(start.row_count, (len(layers[0].bias), len(layers[1].bias)), sizes)
-    weights, biases, scales = quantise(operations, layers)
+    weights, biases, scales = quantise(start.operations, network.layers)
     settings = _settings(PRESETS[spec.size], apart, int(start.settings[Setting.MOST_CLIPS]))
+    sights = np.flatnonzero(sights_of(spec)).astype(np.int32)
     return start._replace(
-        operations=operations, weights=weights, biases=biases, scales=scales, settings=settings
+        weights=weights, biases=biases, scales=scales, settings=settings, sights=sights
     )
 
 
@@ -177,28 +175,32 @@ def _batches(
     sizes: Sequence[int],
     schedule: Schedule,
     random: np.random.Generator,
-) -> Iterator[tuple[Ints, Ints, Floats, Floats]]:
-    """Rows, targets, each frame's share of the loss, and a dropout mask."""
-    bands, targets = policy.bands, targets_of(sample.labels, sizes)
+) -> Iterator[Batch]:
+    bands, targets, size = policy.bands, targets_of(sample.labels, sizes), schedule.batch
     # Most frames change nothing. They are drawn less often and weigh more, which wastes less work.
     odds = np.where((sample.labels & 1).all(axis=1), 1, _CHANGE_ODDS)
-    shares = (odds.mean() / odds / _BATCH).astype(np.float32)
+    shares = (odds.mean() / odds / size).astype(np.float32)
     for at in (at for at, feature in enumerate(spec.inputs) if feature.name == DANGER):
         odds[sample.rows[:, at] == bands.rows[bands.starts[at + 1] - 1]] *= _DANGER_ODDS
     lots = np.repeat(np.arange(len(odds), dtype=np.int32), odds)
     unknown, width = bands.unknown_rows.astype(np.int16), policy.operations[0, Column.WIDTH]
     hidden = random.random((_MASKS, len(unknown))) < random.choice(schedule.hidden, (_MASKS, 1))
+    hidden |= (random.random((_MASKS, 1)) < schedule.forgetful) & history_of(spec)
     kept = (random.random((_MASKS, width)) >= schedule.dropout) / (1 - schedule.dropout)
-    kept = kept.astype(np.float32)
+    kept, sights, blind = kept.astype(np.float32), sights_of(spec), round(schedule.blind * size)
+    calibrating = blind * PRESETS[spec.size].calibrates
     while True:
-        picked = lots[random.integers(len(lots), size=_BATCH)]
-        a, b = (slice(first, first + _BATCH) for first in random.integers(_MASKS - _BATCH, size=2))
-        rows = np.where(hidden[a], unknown, sample.rows[picked])
-        yield rows, targets[picked], shares[picked], kept[b]
+        picked = lots[random.integers(len(lots), size=size)]
+        a, b = (slice(first, first + size) for first in random.integers(_MASKS - size, size=2))
+        seen, hiding, keeping = sample.rows[picked], hidden[a].copy(), kept[b].copy()
+        hiding[:calibrating], keeping[:calibrating] = False, 1  # as in play
+        hiding[:blind] |= sights
+        rows = np.where(hiding, unknown, seen)
+        yield Batch(rows, targets[picked], shares[picked], keeping, seen[:calibrating])
 
 
 def _network(
-    spec: PolicySpec, start: Policy, sizes: Sequence[int], rows: Ints, band_pace: float
+    spec: PolicySpec, start: Policy, sizes: Sequence[int], rows: Ints, rates: Rates
 ) -> FloatPolicy:
     """A number's bands are learned as steps outward from its commonest, so near ones act alike."""
     edges = [*start.bands.unknown_rows.tolist(), start.row_count]
@@ -210,18 +212,18 @@ def _network(
             middle = first + 1 + int(counts[first + 1 : end].argmax())
             links += [(row, row - 1) for row in range(middle + 1, end)]
             links += [(row, row + 1) for row in range(middle - 1, first, -1)]
-            gains[first + 1 : end] = band_pace
+            gains[first + 1 : end] = _BAND_PACE
     linked = np.array(links, np.int32).reshape(-1, 2)
-    return FloatPolicy(layers_of(start, sizes), linked, gains, usual)
+    return FloatPolicy(layers_of(start, sizes), linked, gains, usual, rates)
 
 
 def _settings(preset: Preset, apart: float, most_clips: int) -> Ints:
     settings = {
         Setting.RADIUS: preset.radius * apart,
-        Setting.MARGIN: preset.margin * apart,
-        Setting.SLACK: preset.slack * apart,
-        Setting.CAUTION: preset.caution * apart,
-        Setting.SHARPNESS: 0,
+        Setting.MARGIN: _MARGIN * apart,
+        Setting.SLACK: _SLACK * apart,
+        Setting.GUIDANCE: preset.guidance * 16,
+        Setting.DEAD_ZONE: preset.dead_zone * BIT,
         Setting.FLOOR: _FLOOR,
         Setting.MOST_CLIPS: most_clips,
     }

@@ -99,6 +99,7 @@ class MaskTable(Table):
 
 class PolicyTable(Table):
     delay: int | None = Field(default=None, ge=0, le=60)
+    input_lag: int = Field(default=0, ge=0, le=30)
     size: Literal["small", "large"] = "small"
     features: dict[_Helper, Annotated[FeatureTable, BeforeValidator(as_feature)]] = {}
     without: list[Identifier] = []

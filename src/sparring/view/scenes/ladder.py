@@ -9,7 +9,7 @@ from sparring.agents.contender import RIVAL, ghost_contender, make_contender
 from sparring.agents.series import play_series
 from sparring.alpha.personas import styles
 from sparring.ghost.files.ghost_file import load_ghost, save
-from sparring.ghost.policy.training import Progress
+from sparring.ghost.network.descent import Progress
 from sparring.support.files import make_folder
 from sparring.support.text import fold
 from sparring.view.app import App
