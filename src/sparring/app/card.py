@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from sparring.api.evaluate import decisions, evaluate
@@ -14,8 +15,9 @@ from sparring.ghost.files.ghost_file import load_ghost
 from sparring.ghost.ghost import Ghost
 from sparring.profiles.loader import built_in_names
 from sparring.report.clips import clip_name
+from sparring.support.errors import SparringError
 from sparring.support.listener import Listener, Silence
-from sparring.support.text import fold, in_words
+from sparring.support.text import in_words
 
 _TEST_GAMES, _GAMES_OF_STAND_IN = 3, 30
 _MOMENTS, _GUESSES, _ROUTINE = 4, 3, 3
@@ -64,21 +66,16 @@ class Card(NamedTuple):
         return max(_ENOUGH_MINUTES - self.minutes, 0)
 
 
-def owners_games(
-    names: Sequence[str], character: str | None, games: Sequence[Game], view: Viewpoint | None
-) -> list[Game]:
-    """The user's ghost learns from all of their accounts."""
-    is_own = view and {*map(fold, names)} & {*map(fold, view.players)}
-    return played_by(games, [*names, *(view.players if view and is_own else ())], character)
-
-
 def card_of(file: str, games: Sequence[Game], view: Viewpoint | None, listener: Listener) -> Card:
     ghost = load_ghost(file)
     game, character = ghost.profile.name, ghost.character
     if view and scouting_of(view.game).scout.spec.profile.name != game:
         view = None
     profile = view.game if view else game if game in built_in_names() else None
-    theirs = owners_games(ghost.player, character, games, view)
+    trial = None
+    if view and (theirs := played_by(games, ghost.player, character, view.players)):
+        with suppress(SparringError):  # a replay may have gone, which is no fault of the ghost's
+            trial = _trial(ghost, theirs, view.game, listener)
     minutes = ghost.base.minutes if ghost.base else {}
     return Card(
         ghost.player,
@@ -90,7 +87,7 @@ def card_of(file: str, games: Sequence[Game], view: Viewpoint | None, listener: 
         minutes.get(character, 0) if minutes and character else None,
         minutes_wanted(ghost),
         ghost.play != "none",
-        _trial(ghost, theirs, view.game, listener) if view and theirs else None,
+        trial,
     )
 
 

@@ -12,6 +12,8 @@ from sparring.app.pages import Visit
 from sparring.ghost.files.ghost_file import load_ghost
 from sparring.support.errors import SparringError
 
+_FILTERS = {"search": "against", "matchup": "against", "stage": "on", "result": "only a"}
+
 
 def _games_to_report(visit: Visit) -> Sequence[Game]:
     """Those of the screen that asks."""
@@ -33,7 +35,8 @@ def report(visit: Visit) -> Response:
     headers = {"content-security-policy": "frame-ancestors 'none'"}
     if visit.get("save"):
         headers |= _saved_as(f"{games[0].own.name} {games[0].own.character_name}", ".html")
-    page = visit.app.reports.page(games).encode(errors="backslashreplace")
+    filters = [f"{word} {visit.get(name)}" for name, word in _FILTERS.items() if visit.get(name)]
+    page = visit.app.reports.page(games, filters).encode(errors="backslashreplace")
     return Response(page, headers=headers, media_type="text/html")
 
 

@@ -134,13 +134,11 @@ def on_one_character(games: Sequence[Game], wanted: str | None) -> tuple[str, li
     return name, groups.get(name, [])
 
 
-def played_by(games: Iterable[Game], people: Iterable[str], character: str | None) -> list[Game]:
-    """With that person as `own`, on whichever side they were. Never a ghost's play."""
-    names = set(map(fold, people))
-    on_character = (
-        side
-        for game in games
-        for side in (game, game.turned())
-        if side.own.character == character and not side.own.is_cpu
-    )
-    return list(serious([game for game in on_character if fold(game.own.person) in names]))
+def played_by(
+    games: Iterable[Game], names: Iterable[str], character: str | None, players: Iterable[str]
+) -> list[Game]:
+    """With that person as `own`. The user, who is any of `players`, is in every game."""
+    wanted = set(map(fold, names))
+    if wanted.isdisjoint(map(fold, players)):
+        games = (g.turned() for g in games if not g.foe.is_cpu and fold(g.foe.person) in wanted)
+    return list(serious([game for game in games if game.own.character == character]))

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from sparring.app import errands
 from sparring.app.cache import Cache
-from sparring.app.card import Card, Trial, card_of, owners_games
-from sparring.app.games import Game
+from sparring.app.card import Card, Trial, card_of
+from sparring.app.games import Game, played_by
 from sparring.app.jobs import Job, Jobs
 from sparring.app.library import Library
 from sparring.corpus.own_games import Order, changing_choices, load_choices
@@ -65,7 +65,8 @@ class Ghosts:
         is_due = made_for != stamp or (could_be_tried and not library.is_reading)
         if is_due and not any(j.error is None or not j.is_asked_for for j in self._about(file)):
             self._ask_for_card(file, library)
-        unlearned = [g for g in theirs[:_MOST_GAMES] if card and g.id not in card.learned]
+        latest = theirs[:_MOST_GAMES] if made_for == stamp else []
+        unlearned = [game for game in latest if card and game.id not in card.learned]
         return Listed(id_of(file), file, card, unlearned, self._about(file))
 
     def _about(self, file: Path) -> list[Job]:
@@ -95,9 +96,11 @@ class Ghosts:
         self._learn(library, Order(file=str(file), person=person, character=character))
 
     def update(self, library: Library, file: Path) -> None:
-        if games := self.entry(file, library).unlearned:
-            own = games[0].own
-            self._learn(library, Order(file=str(file), person=own.person, character=own.character))
+        found = self.entry(file, library)
+        if found.card and found.unlearned:
+            own, is_own = found.unlearned[0].own, found.unlearned[0] in library.shelf.games
+            person = library.players[0] if is_own else own.person
+            self._learn(library, Order(file=str(file), person=person, character=own.character))
 
     def resume(self, library: Library) -> None:
         """What was being learned when the app was closed."""
@@ -107,7 +110,7 @@ class Ghosts:
 
     def _learn(self, library: Library, order: Order) -> None:
         file, view = Path(order.file), library.view
-        games = owners_games([order.person], order.character, library.shelf.games, view)
+        games = played_by(library.shelf.games, [order.person], order.character, library.players)
         _note_order(library.folder, order, is_open=bool(games))
         if not (games and view):
             raise SparringError(f"there are no games of {order.person} to learn from")
@@ -126,10 +129,8 @@ class Ghosts:
         ghost = load_ghost(file)
         if any(job.is_game and job.error is None for job in self._jobs.all):
             raise SparringError("a fight is on already; close its window first")
-        title, arguments = (
-            f"Fighting {ghost.player[0] if ghost.player else 'a'} ghost",
-            (file, ghost.profile.name),
-        )
+        title = f"Fighting {ghost.player[0]}'s ghost" if ghost.player else "Fighting a ghost"
+        arguments = file, ghost.profile.name
         self._jobs.start(Job(title, str(file), errands.fight, arguments, is_game=True))
 
     def rename(self, library: Library, file: Path, name: str) -> Path:
@@ -190,7 +191,7 @@ class Ghosts:
 def _games_of(card: Card, library: Library) -> list[Game]:
     if card.game != library.game_name:
         return []
-    return owners_games(card.names, card.character, library.shelf.games, library.view)
+    return played_by(library.shelf.games, card.names, card.character, library.players)
 
 
 def id_of(file: Path) -> str:

@@ -3,7 +3,6 @@
 import itertools
 import threading
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -75,11 +74,11 @@ class Jobs:
             job = next((job for job in self.all if job.number == number), None)
             if job is None or (job.is_game and job.error is None):
                 return
-            self.all.remove(job)
-            running = self._running
+            self.all = [other for other in self.all if other is not job]
+            running, is_ended, job.error = self._running, job.error is not None, "cancelled"
         if running and running[0] is job:
             running[1].close()
-        if job.then and job.error is None:
+        if job.then and not is_ended:
             job.then(None)
         self._changes.announce()
 
@@ -113,6 +112,7 @@ class Jobs:
             worker.close()
         finally:
             self._gate.set_playing(job, False)
+            self._changes.announce()
 
     def _run(self, job: Job, worker: Worker) -> None:
         job.progress("Starting", 0, 0)
@@ -126,8 +126,7 @@ class Jobs:
                 job.then(result)
             except Exception as failure:
                 error = error or explained(failure)
-        job.error = error
-        with self._lock, suppress(ValueError):
-            if error is None:
-                self.all.remove(job)
+        with self._lock:
+            job.error = job.error or error
+            self.all = [other for other in self.all if other is not job or job.error]
         self._changes.announce()

@@ -85,7 +85,7 @@ def _read(files: Sequence[str], view: Viewpoint, listener: Listener) -> dict[str
             if isinstance(own := _own(corpus, entry, view), str):
                 remarks.append(Remark(name, own, is_fault=False))
             else:
-                games.append(_game(corpus, entry, own, file_of(name), view.game))
+                games.append(_game(corpus, entry, own, file_of(name), view))
                 remarks += (Remark(name, warning) for warning in entry.warnings)
         for failure in corpus.failures:
             found[file_of(failure.file)].remarks.append(_remark(failure))
@@ -106,23 +106,25 @@ def _own(corpus: Corpus, entry: Entry, view: Viewpoint) -> Pick | str:
         return pick_player(corpus, [entry], view.players)[entry]
     people = [entrant for entrant in entry.entrants if not entrant.cpu]
     if len(people) == 1 and not people[0].code:  # offline, Slippi records no name
-        return Pick(people[0], view.players[0])
+        return Pick(people[0], side_of(view.game, people[0]).person)
     return "you are not named in it"
 
 
-def _game(corpus: Corpus, entry: Entry, own: Pick, file: str, game: str) -> Game:
-    scouting, port = scouting_of(game), own.entrant.port
+def _game(corpus: Corpus, entry: Entry, own: Pick, file: str, view: Viewpoint) -> Game:
+    game, scouting, port = view.game, scouting_of(view.game), own.entrant.port
     summary = scouting.summary(corpus, entry, port)
     stocks = summary.stocks or (None, None)
     foe = next(entrant for entrant in entry.entrants if entrant.port != port)
     if not foe.cpu:
         scouting.summary(corpus, entry, foe.port)  # their reads are then at hand as a game begins
     time = local_time(entry.date) or datetime.fromtimestamp(Path(file).stat().st_mtime)
+    user = side_of(game, own.entrant, stocks[0])._replace(person=own.name)
+    is_nameless = not own.entrant.person and own.name not in view.players
     return Game(
         entry.fingerprint,
         file,
         time.isoformat(timespec="seconds"),
-        side_of(game, own.entrant, stocks[0])._replace(person=own.name),
+        user._replace(name=view.players[0]) if is_nameless else user,
         side_of(game, foe, stocks[1]),
         stage_words(game, entry.stage),
         summary.result,

@@ -72,10 +72,16 @@ class Reports:
         wait([running], _PATIENCE)
         return self._answers.get(topic, ("", answer))[1]
 
-    def page(self, games: Sequence[Game]) -> str:
-        """The whole report, as one file."""
+    def page(self, games: Sequence[Game], filters: Sequence[str]) -> str:
+        """The whole report, as one file. `filters` say in words which games these are."""
         with self._dossier(games) as (corpus, dossier):
-            return self._scouting.page(corpus, dossier, facts_of_games(dossier))
+            facts = facts_of_games(dossier) | {"filters": filters}
+            return self._scouting.page(corpus, dossier, facts)
+
+    def load_analysis(self, game: Game) -> None:
+        """Compiled code takes seconds to load, which the next game to end would wait for."""
+        with self._corpus([game]) as (corpus, ports):
+            list(corpus.spread("Loading", ports, self._scouting.scout.study))
 
     def _whole_game(self, game: Game) -> dict[str, Any] | None:
         with self._corpus([game]) as (corpus, ports):

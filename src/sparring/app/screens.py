@@ -335,3 +335,9 @@ SCREENS: dict[str, Screen] = {"": today} | {
         folders,
     )
 }
+PREPARATIONS: tuple[Callable[[Visit], object], ...] = (
+    today,
+    lambda visit: visit.app.reports.load_analysis(visit.shelf.games[0]),
+    progress,
+    now,
+)

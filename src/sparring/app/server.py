@@ -2,7 +2,10 @@
 
 import asyncio
 import socket
+import threading
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import parse_qs
 
@@ -70,7 +73,22 @@ def serve(app: App, door: socket.socket, host: str, secret: str) -> None:
             proxy_headers=False, server_header=False, timeout_graceful_shutdown=2,
         )
     )  # fmt: skip
-    server.run([door])
+
+    def get_ready() -> None:
+        """The slowest screens are worked out before they are asked for."""
+        for step in screens.PREPARATIONS:
+            while not (server.should_exit or (app.is_read.is_set() and app.gate.is_open)):
+                time.sleep(_TICK)
+            if not server.should_exit and app.library.shelf.games:
+                with suppress(SparringError):
+                    step(Visit(app, {}, is_refresh=True))
+
+    (preparing := threading.Thread(target=get_ready)).start()
+    try:
+        server.run([door])
+    finally:
+        server.should_exit = True
+        preparing.join()
 
 
 def _sending(file: Path, kind: str) -> Endpoint:

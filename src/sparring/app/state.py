@@ -46,7 +46,8 @@ class App:
         self.ghosts = Ghosts(self.jobs)
         self.notice: Notice | None = None
         """For the next page."""
-        self.is_quitting = False
+        self.is_read = threading.Event()
+        """Set once every file of a folder has been read."""
         self._reports: dict[str, Reports] = {}
         self._resumed: Library | None = None
         self._lock = threading.RLock()
@@ -105,6 +106,7 @@ class App:
         if self._resumed is not library:
             self._resumed = library
             self.ghosts.resume(library)
+            self.is_read.set()
 
     def places(self) -> list[Place]:
         """Those that have games."""

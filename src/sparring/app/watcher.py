@@ -66,7 +66,7 @@ class Watcher:
             due = 0.0  # a file may arrive before the watch is set up
             for touched in self._ticks(present):
                 is_due = time.monotonic() > due
-                if self._follow() or touched - self._unfinished.keys() or is_due:
+                if self._follow() or touched - {Path(p).name for p in self._unfinished} or is_due:
                     self._list()
                     due = time.monotonic() + _SECONDS_BETWEEN_LISTINGS
                 if self._present() != present:
@@ -76,7 +76,7 @@ class Watcher:
         return [folder for folder in self._folders() if os.path.isdir(folder)]  # noqa: PTH112
 
     def _ticks(self, folders: Sequence[Path]) -> Iterator[set[str]]:
-        """The paths that were touched, a few times a second."""
+        """The names of the files that were touched, a few times a second."""
         if folders:
             milliseconds = round(1000 * _TICK)
             batches = watchfiles.watch(
@@ -85,7 +85,7 @@ class Watcher:
                 ignore_permission_denied=True,
             )  # fmt: skip
             with suppress(OSError, RuntimeError):  # with no watch, the slow listings are left
-                yield from ({path for _, path in events} for events in batches)
+                yield from ({Path(path).name for _, path in events} for events in batches)
         while not self._stop.wait(_TICK):
             yield set()
 

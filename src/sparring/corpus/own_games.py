@@ -1,7 +1,6 @@
 """The user's own games: their folder and who they are in it, as found or as told to the app."""
 
 import os
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -14,6 +13,7 @@ from pydantic import Field
 from sparring.corpus.corpus import Corpus, Entry
 from sparring.corpus.selection import Who, as_names
 from sparring.formats.slippi.launcher import replay_folder
+from sparring.formats.slippi.reader import date_in_name
 from sparring.support.data_folder import data_folder
 from sparring.support.errors import SparringError
 from sparring.support.files import AnyPath, locked, make_folder
@@ -23,7 +23,6 @@ from sparring.support.text import some_of
 
 _NEWEST, _SPREAD = 12, 24
 _LEAD = 1.1
-_SLIPPI_STAMP = re.compile("20[0-9]{6}T[0-9]{6}")
 _NO_GAMES = (".toml", ".ghost", ".base", ".rival", ".html", ".ini", ".db")
 
 
@@ -96,9 +95,8 @@ def newest_first(files: Iterable[tuple[str, Stamp]]) -> list[str]:
 
     def time_of(file: tuple[str, Stamp]) -> tuple[str, str]:
         path, stamp = file
-        named = _SLIPPI_STAMP.findall(path)
         changed = datetime.fromtimestamp(max(stamp.changed, 10**5))  # Windows refuses 1970
-        return named[-1] if named else f"{changed:%Y%m%dT%H%M%S}", path
+        return date_in_name(path) or changed.isoformat(), path
 
     return [path for path, _ in sorted(files, key=time_of, reverse=True)]
 

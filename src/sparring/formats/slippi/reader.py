@@ -83,7 +83,7 @@ def parse_replay(content: Content, file: str) -> Recording:
         game="melee",
         version=setup.version,
         stage=setup.stage,
-        date=setup.date or _date_in_name(file),
+        date=setup.date or date_in_name(file),
         timer=setup.timer,
         quit_by=_quit_by(game_end, fighters),
         is_match=setup.is_match,
@@ -91,7 +91,7 @@ def parse_replay(content: Content, file: str) -> Recording:
     )
 
 
-def _date_in_name(file: str) -> str | None:
+def date_in_name(file: str) -> str | None:
     """Slippi names a file for the local time at which its game began."""
     found = _STAMP.search(file.replace("\\", "/").rpartition("/")[2])
     try:

@@ -235,7 +235,10 @@ class ClipPlayer extends HTMLElement {
 }
 customElements.define("clip-player", ClipPlayer);
 
-const fetched = async (address) => (await fetch(address)).json();
+async function fetched(address) {
+  return (await fetch(address)).json();
+}
+
 const parsed = new WeakMap();
 let opener, wasOpenedByThisClick;
 
