@@ -17,10 +17,7 @@ import numpy as np
 import sparring
 from benchmarks.report import Report
 from sparring.alpha.state import TICKS_A_SECOND
-from sparring.api.play import write_report
-from sparring.api.scout import habits_in
 from sparring.view.app import App
-from sparring.view.habits import Scouting
 from sparring.view.launch import get_ready
 from sparring.view.scenes.bout import Bout
 from sparring.view.scenes.result import start_bout
@@ -67,7 +64,6 @@ def main(matches: int) -> None:
     with tempfile.TemporaryDirectory() as home:
         os.environ["SPARRING_HOME"] = home
         with App(sparring.Listener()) as app:
-            app.scouting = Scouting(habits_in, write_report)
             get_ready(app)
             app.finish_jobs()
             times = {doing: np.array(ms) for doing, ms in _time_frames(app, matches).items()}

@@ -15,11 +15,9 @@ from helpers.agents import Loop
 from helpers.home import Riser, played_in
 from sparring.agents.contender import Contender
 from sparring.api.play import write_report
-from sparring.api.scout import habits_in
 from sparring.view import app as application
 from sparring.view import upkeep
 from sparring.view.devices import KEYBOARD, Change, Switch
-from sparring.view.habits import Scouting
 from sparring.view.scenes.ladder import RUNGS
 from sparring.view.scenes.menu import Menu
 from sparring.view.scenes.result import start_bout
@@ -284,5 +282,5 @@ if __name__ == "__main__":
     with application.App(sparring.Listener()) as window:
         # Software rendering is slow, and the test of `sparring play` has it.
         window.display.output.set_active(False)
-        window.scouting = Scouting(habits_in, write_report)
+        window.write_report = write_report
         globals()[sys.argv[1]](window)

@@ -22,11 +22,11 @@ from sparring.agents.series import new_match
 from sparring.alpha.state import Action
 from sparring.analysis import signals
 from sparring.analysis.dossier import Dossier
+from sparring.analysis.habits import habits_in
 from sparring.analysis.notes import Scout
 from sparring.analysis.significance import Counts, find_habits
 from sparring.analysis.situations import Situations
 from sparring.analysis.typical import shipped_typical
-from sparring.api.scout import habits_in
 from sparring.profiles.loader import BUILT_IN, load_report_spec
 from sparring.report.clips import clip_name, examples_in
 from sparring.report.facts import facts_of_games
@@ -160,7 +160,8 @@ def test_a_real_players_report(melee, real_fighters, tmp_path, heard):
 def test_planted_habits_are_named_with_their_cues():
     player, opponent = contender(STYLES["boxer"]), make_contender("persona:jumper")
     games = [(new_match(player, opponent, seed).play(), 1) for seed in range(5)]
-    habits = {(habit["situation"], habit["move"]): habit for habit in habits_in(games)}
+    found = habits_in(Scout(load_report_spec("alpha_fighter")), games)
+    habits = {(habit["situation"], habit["move"]): habit for habit in found}
     assert habits["at the start", "dash forward"]["then"][:1] == ["medium strong"]
     anti_air = habits["when jumped at", "anti-air"]
     assert sum(took for *_, took in anti_air["cues"]) == anti_air["count"]

@@ -12,11 +12,9 @@ import sparring
 from helpers.agents import inputs
 from helpers.home import Riser
 from sparring.alpha.state import Action
-from sparring.api.play import write_report
-from sparring.api.scout import habits_in
 from sparring.game.agent import turned
 from sparring.view.drill import Attempt, fair_setups
-from sparring.view.habits import Habit, Occasion, Scouting, habits_of
+from sparring.view.habits import Habit, Occasion, habits_of
 
 
 @cache
@@ -26,7 +24,7 @@ def habits(name):
     for seed, other in enumerate(("dojo", "persona:grappler", "persona:turtle")):
         game = sparring.AlphaFighter(getattr(player, "character", "kite"))
         played.append((sparring.Match(game, (player, sparring.agent(other)), seed).play(), 1))
-    return habits_of(Scouting(habits_in, write_report), played)
+    return habits_of(played)
 
 
 def verdict(setup, play):

@@ -6,7 +6,7 @@ from pathlib import Path
 from sparring.agents.contender import AgentLike
 from sparring.alpha.state import TICKS_A_SECOND
 from sparring.api.recordings import read
-from sparring.api.scout import habits_in, scout
+from sparring.api.scout import scout
 from sparring.game.recording import Recording
 from sparring.ghost.ghost import Ghost
 from sparring.rival.difficulty import Difficulty
@@ -45,9 +45,7 @@ def play(
         raise SparringError(f"a match has two sides, not {len(agents)}")
     with needing("game"):
         from sparring.view import launch
-        from sparring.view.habits import Scouting
-    scouting = Scouting(habits_in, write_report)
-    launch.play(agents, seed, frozen, counter, difficulty, listener or Listener(), scouting)
+    launch.play(agents, seed, frozen, counter, difficulty, listener or Listener(), write_report)
 
 
 def watch(

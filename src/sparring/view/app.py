@@ -13,6 +13,7 @@ from sparring.agents.contender import AgentOptions
 from sparring.alpha.roster import CHARACTERS
 from sparring.alpha.state import TICKS_A_SECOND
 from sparring.game.frame import Frame
+from sparring.ghost.ghost import Ghost
 from sparring.support.errors import SparringError
 from sparring.support.files import make_folder
 from sparring.support.listener import Listener
@@ -24,7 +25,6 @@ from sparring.view.draw.arena import Arena
 from sparring.view.draw.canvas import GOLD, MIST, SHADE, Canvas
 from sparring.view.draw.display import HEIGHT, WIDTH, Display
 from sparring.view.draw.meshes import INK, WHITE, faded
-from sparring.view.habits import Scouting
 from sparring.view.home import Home
 from sparring.view.jobs import Jobs, Result
 from sparring.view.progress import Progress
@@ -32,6 +32,8 @@ from sparring.view.settings import Settings
 from sparring.view.sound import Sound
 from sparring.view.upkeep import AbandonedError, Upkeep
 
+WriteReport = Callable[[Ghost, Sequence[Path], Path], object]
+"""From a ghost's saved matches if there are any, to a page."""
 _LONGEST_CATCH_UP = 20
 """Ticks. After a longer stall the game goes on from where it was, or a player could not react."""
 _NOTICE_SECONDS, _CLOSING_SECONDS = 7, 2
@@ -65,8 +67,8 @@ class Scene:
 
 
 class App:
-    scouting: Scouting
-    """Whoever opens the title screen sets it."""
+    write_report: WriteReport
+    """Whoever opens the title screen sets it, as the window's package is not above the report's."""
 
     def __init__(self, listener: Listener) -> None:
         self.jobs, self.slow_jobs = Jobs(), Jobs()
@@ -93,7 +95,7 @@ class App:
         sys.setswitchinterval(_SWITCH_SECONDS)
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, kind: object, *_: object) -> bool:
         self.upkeep.is_closing.set()
         self.go()
         while not self.jobs.are_done:
@@ -105,6 +107,7 @@ class App:
         gc.unfreeze()
         self.sound.close()
         self.display.close()
+        return kind is AbandonedError
 
     def open(self, scene: Scene) -> None:
         self.scenes.append(scene)
@@ -175,7 +178,7 @@ class App:
         lines: Sequence[str],
         then: Callable[[Result], object] = lambda _: None,
     ) -> None:
-        """Keep the window alive meanwhile. If it is closed instead, `then` is not called."""
+        """Keep the window alive meanwhile. Closing it ends the game."""
         (job := Jobs()).start(work, then)
         self._show_waiting(job, lines)
 
@@ -185,7 +188,7 @@ class App:
     def finish_jobs(self) -> None:
         """So that all is compiled, and the ghosts on disk have learned the last match."""
         self._show_waiting(self.models_job, _GETTING_READY)
-        while not self.jobs.are_done and self.display.is_open:
+        while not self.jobs.are_done:
             with self.reporting():
                 self._show_waiting(self.jobs, ("ONE MOMENT", "The ghosts are catching up."))
 
@@ -204,6 +207,7 @@ class App:
                 )
             self.canvas.finish()
             self.display.render()
+        raise AbandonedError
 
     def run(self) -> None:
         ticked = time.monotonic()

@@ -1,16 +1,15 @@
 """What a ghost has seen of its owner, situation by situation."""
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
-from sparring.alpha.game import NAME
 from sparring.analysis import situations as words
-from sparring.analysis.notes import GameNotes, Scout
-from sparring.analysis.options import OptionTable
+from sparring.analysis.dossier import Dossier
+from sparring.analysis.notes import GameNotes
 from sparring.analysis.situations import Key
 from sparring.game.recording import Recording
-from sparring.profiles.loader import load_profile, load_report_spec
+from sparring.view.habits import scout
 from sparring.view.home import Played
 from sparring.view.titles import with_titles
 
@@ -50,10 +49,11 @@ class Coverage(NamedTuple):
 
 
 def coverage_of(played: Sequence[Played]) -> list[Coverage]:
-    table = played and OptionTable(_scout().situations, [_notes(*each) for each in played])
+    notes = [_notes(*each) for each in played]
+    table = Dossier(scout(), "", None, notes).table if notes else None
     found = []
     for name, (situation, title, enough) in _SITUATIONS.items():
-        key = Key(_scout().situations.numbers[situation])
+        key = Key(scout().situations.numbers[situation])
         if not table or key not in table.row_of:
             found.append(Coverage(name, title, enough))
             continue
@@ -63,11 +63,6 @@ def coverage_of(played: Sequence[Played]) -> list[Coverage]:
     return found
 
 
-@cache
-def _scout() -> Scout:
-    return Scout(load_report_spec(NAME, load_profile(NAME)))
-
-
 @lru_cache(maxsize=64)
 def _notes(recording: Recording, port: int) -> GameNotes:
-    return _scout().study(recording, port)
+    return scout().study(recording, port)

@@ -1,15 +1,17 @@
 """A ghost's habits, as the scouting report finds them, and the matches that show them."""
 
-from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any, NamedTuple
+from functools import cache
+from typing import NamedTuple
 
 from sparring.agents.contender import ghost_contender, make_contender
 from sparring.agents.series import play_series
-from sparring.alpha.game import AlphaFighter
+from sparring.alpha.game import NAME, AlphaFighter
+from sparring.analysis.habits import habits_in
+from sparring.analysis.notes import Scout
 from sparring.game.recording import Recording
 from sparring.ghost.ghost import Ghost
+from sparring.profiles.loader import load_report_spec
 from sparring.view.home import Home, Played
 from sparring.view.titles import with_titles
 
@@ -18,12 +20,9 @@ MOST_MATCHES, _MATCHES_FOR_HABITS = 40, 12
 _PARTNERS = "dojo@kite", "dojo@anvil", "persona:rushdown", "persona:turtle"
 
 
-class Scouting(NamedTuple):
-    """The report's calls. The window is given them, as its package is not above the report's."""
-
-    habits_in: Callable[[list[Played]], Sequence[Mapping[str, Any]]]
-    write_report: Callable[[Ghost, Sequence[Path], Path], object]
-    """From the ghost's saved matches if there are any, to a page."""
+@cache
+def scout() -> Scout:
+    return Scout(load_report_spec(NAME))
 
 
 class Occasion(NamedTuple):
@@ -56,7 +55,7 @@ def play_of(home: Home, ghost: Ghost) -> list[Played]:
     ]
 
 
-def habits_of(scouting: Scouting, played: list[Played]) -> list[Habit]:
+def habits_of(played: list[Played]) -> list[Habit]:
     played = played[-_MATCHES_FOR_HABITS:]
     if not played:
         return []
@@ -72,5 +71,5 @@ def habits_of(scouting: Scouting, played: list[Played]) -> list[Habit]:
                 if is_taken and played[index][0].version == rules  # or it could not be replayed
             ),
         )
-        for found in scouting.habits_in(played)
+        for found in habits_in(scout(), played)
     ]

@@ -2,6 +2,7 @@
 
 import gc
 from collections.abc import Sequence
+from warnings import catch_warnings
 
 from sparring.agents.contender import (
     DOJO,
@@ -21,11 +22,11 @@ from sparring.formats.study_rows import StudyRow
 from sparring.game.recording import Recording
 from sparring.ghost.ghost import Method
 from sparring.rival.difficulty import Difficulty
+from sparring.support.errors import SparringWarning
 from sparring.support.listener import Listener
 from sparring.support.text import fold
-from sparring.view.app import App
+from sparring.view.app import App, WriteReport
 from sparring.view.footage import looks_in
-from sparring.view.habits import Scouting
 from sparring.view.scenes.result import start_bout
 from sparring.view.scenes.result import watch as open_replay
 from sparring.view.scenes.sides import Card, Human, OwnDojo, OwnRival, Side
@@ -40,13 +41,14 @@ def play(
     counter: float,
     difficulty: Difficulty | None,
     listener: Listener,
-    scouting: Scouting,
+    write_report: WriteReport,
 ) -> None:
     """One agent is a person's opponent. With none, the game opens at its title."""
     setup = AgentOptions(counter, difficulty or "normal")
     wanted = [_parsed(who, setup) for who in ([YOU, *agents] if len(agents) == 1 else agents)]
-    with App(listener) as app:
-        app.is_frozen, app.counter, app.scouting = frozen, counter, scouting
+    # What there is to warn of is shown on the screen.
+    with catch_warnings(action="ignore", category=SparringWarning), App(listener) as app:
+        app.is_frozen, app.counter, app.write_report = frozen, counter, write_report
         app.settings.difficulty = difficulty or app.settings.difficulty
         get_ready(app)
         app.go(Title)
@@ -106,7 +108,7 @@ def _warm_up() -> None:
 
 def study(name: str, seed: int | None, method: Method, listener: Listener) -> StudyRow | None:
     with App(listener) as app:
-        app.is_frozen = True
+        app.is_frozen = True  # no kept ghost is fitted meanwhile
         get_ready(app)
         app.open(scene := Study(app, name, seed, method))
         app.run()

@@ -48,7 +48,7 @@ class HabitList(Menu):
         self._habits: Sequence[Habit] | None = None
 
         def drillable() -> list[Habit]:
-            habits = habits_of(app.scouting, play_of(app.home, kept.ghost))
+            habits = habits_of(play_of(app.home, kept.ghost))
             return [habit for habit in habits if any(fair_setups(habit, not self._is_own))]
 
         app.jobs.start(drillable, self._found)

@@ -107,7 +107,7 @@ class GhostPage(Menu):
 
     def _study(self) -> None:
         played = play_of(self.app.home, self._ghost)
-        self._habits, self._coverage = habits_of(self.app.scouting, played), coverage_of(played)
+        self._habits, self._coverage = habits_of(played), coverage_of(played)
 
     def items(self) -> Sequence[Item]:
         app = self.app
@@ -189,7 +189,7 @@ class GhostPage(Menu):
 
         def write_and_open() -> bool:
             make_folder(page.parent)
-            app.scouting.write_report(self._ghost, app.home.matches_of(self._ghost), page)
+            app.write_report(self._ghost, app.home.matches_of(self._ghost), page)
             return webbrowser.open(page.absolute().as_uri())
 
         def tell(has_opened: bool) -> None:

@@ -47,25 +47,25 @@ def _dojo_card(app: App) -> Card:
 
 
 def watch(app: App, recording: Recording, looks: Sequence[Look], row: int = 0) -> None:
-    learned: dict[int, Ghost] = {}
+    ghosts: dict[int, Ghost] = {}
 
     def take_over(row: int, port: int) -> None:
         app.finish_jobs()
         (takeover := Takeover(recording, row)).check()
         other, look = 3 - port, looks[2 - port]
-        ghost = _ghost_of(app, recording, other, look) or learned.get(other)
-        if ghost is None:
+        if kept := _ghost_of(app, recording, other, look):
+            ghosts[other] = kept
+        elif other not in ghosts:
             app.wait_for(
                 partial(ghost_from, [recording], other, look.name, app.upkeep.check_open),
                 ("ONE MOMENT", f"A ghost of {look.name} is being learned from this match."),
-                partial(learned.__setitem__, other),
+                partial(ghosts.__setitem__, other),
             )
-        if ghost := ghost or learned.get(other):
-            name = look.name if look.is_ghost else f"{look.name}'s ghost"
-            theirs = replace(ghost_contender(ghost, options=app.setup), name=name)
-            you = Human(0, looks[port - 1].character)
-            sides = (you, theirs) if port == 1 else (theirs, you)
-            start_bout(app, Card(sides, is_private=True, takeover=takeover))
+        name = look.name if look.is_ghost else f"{look.name}'s ghost"
+        theirs = replace(ghost_contender(ghosts[other], options=app.setup), name=name)
+        you = Human(0, looks[port - 1].character)
+        sides = (you, theirs) if port == 1 else (theirs, you)
+        start_bout(app, Card(sides, is_private=True, takeover=takeover))
 
     app.open(Replay(app, recording, looks, row, take_over))
 
@@ -170,7 +170,7 @@ def _ghosts_notes(app: App, bout: Bout, index: int) -> list[Section]:
     person = bout.contenders[index]
     ghost = app.home.ghost(person.name, person.character)
     played = list(app.home.saved_matches(ghost, MOST_MATCHES))
-    habits = habits_of(app.scouting, played)
+    habits = habits_of(played)
     with app.home.changing_progress() as progress:
         history = progress.of(app.home.ghost_file(person.name, person.character))
         history.milestones.append(Milestone(minutes=ghost.minutes, habits=len(habits)))
