@@ -26,7 +26,7 @@ def test_the_main_job(run, games):
     result = json.loads(run("evaluate", "fox.ghost", games[3], "--json").out)
     assert result["bits"] == sparring.evaluate("fox.ghost", games[3]).bits
     assert list(result["baselines"]) == ["base", "classic", "frequencies"]
-    assert "move is stand" in run("inspect", "fox.ghost").out
+    assert "3 games and 300 decisions" in run("inspect", "fox.ghost").out
     assert "\\n" not in run("inspect", "fox.ghost").out + run("evaluate", "fox.ghost", games[3]).out
 
 

@@ -14,6 +14,8 @@ from sparring.analysis.options import RARE, OptionTable
 from sparring.analysis.significance import Counts, Finding, find_habits, still_held
 from sparring.analysis.situations import Key
 from sparring.game.recording import Recording
+from sparring.ghost.findings import Findings
+from sparring.ghost.ghost import Ghost
 from sparring.support.compiled import Flags, Floats, Ints
 
 MOST_HABITS = 10
@@ -81,6 +83,24 @@ def described(table: OptionTable, habit: Habit) -> dict[str, Any]:
         "compared_with": norm[1] if norm else None if otherwise is None else "otherwise",
         "otherwise": otherwise,
     }
+
+
+def findings_of(dossier: Dossier, games: int) -> Findings | None:
+    """For a ghost to carry, that has learned so many games."""
+    habits = [described(dossier.table, habit) for habit in habits_of(dossier.table)]
+    found = {"games": games, "habits": habits}
+    return Findings.model_validate(found, strict=False) if habits else None
+
+
+def habits_carried(ghost: Ghost) -> tuple[list[dict[str, Any]], str | None]:
+    """With what to say of them, unless they were found in all its games."""
+    habits = ghost.findings.model_dump(mode="json")["habits"] if ghost.findings else []
+    advice = "to look again, run `sparring learn` with --into on all of its games at once"
+    if not ghost.findings:
+        return habits, f"it names no habit: none stood out, or none was looked for; {advice}"
+    if (found := ghost.findings.games) < len(ghost.games):
+        return habits, f"its habits were found in {found} of its {len(ghost.games)} games; {advice}"
+    return habits, None
 
 
 def habits_in(scout: Scout, games: Sequence[tuple[Recording, int]]) -> list[dict[str, Any]]:

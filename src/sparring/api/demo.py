@@ -1,7 +1,7 @@
 """The main job, with no files and no screen."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
@@ -12,7 +12,7 @@ from sparring.alpha.game import NAME
 from sparring.alpha.personas import styles
 from sparring.analysis.comparison import Play, play_of
 from sparring.analysis.dossier import Dossier
-from sparring.analysis.habits import habits_of, rate_in
+from sparring.analysis.habits import findings_of, habits_of, rate_in
 from sparring.analysis.likeness import Likeness, compare
 from sparring.analysis.notes import Scout
 from sparring.analysis.play_stats import PlayStats
@@ -79,7 +79,7 @@ def demo(
             )
         listener.progress(task, count, count)
 
-    recorded = matches("Recording", owner, others[:_LEARNED], _LEARNED)
+    recorded = list(matches("Recording", owner, others[:_LEARNED], _LEARNED))
     lessons = (make_lesson(blank, observer, match, 1) for match in recorded)
     ghost = fitted(
         teach(blank, lessons, [owner.name]), partial(listener.progress, "Fitting the policy")
@@ -99,7 +99,8 @@ def demo(
     if output is not None:
         match, file = next(play_series(owner, sides["ghost"], 1, seed)), Path(output, owner.name)
         check_output(f"{file}.match", other_match_than(match), force=force)  # both, or neither
-        save(ghost, f"{file}.ghost", force=force)
+        dossier = Dossier(scout, "", None, [scout.study(each, 1) for each in recorded])
+        save(replace(ghost, findings=findings_of(dossier, _LEARNED)), f"{file}.ghost", force=force)
         save_match(match, f"{file}.match", force=force)
     return Demo(
         owner.name,

@@ -1,9 +1,9 @@
 """What is in a file."""
 
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from sparring.analysis.habits import habits_carried
 from sparring.api.recordings import read
 from sparring.corpus.reading import is_unfinished
 from sparring.formats.case_file import looks_like_cases
@@ -12,7 +12,6 @@ from sparring.game.recording import Recording
 from sparring.ghost.base import Base
 from sparring.ghost.files.ghost_file import is_saved_model, load_either
 from sparring.ghost.ghost import Ghost
-from sparring.ghost.moves.strongest_habits import find_standouts
 from sparring.profiles.loader import built_in_names, load_part, load_profile, load_report_spec
 from sparring.profiles.profile import Profile
 from sparring.profiles.schema.game import ProfileFile
@@ -20,8 +19,6 @@ from sparring.rival.knowledge import load_knowledge
 from sparring.support.errors import FileError
 from sparring.support.files import AnyPath, read_head
 from sparring.support.listener import Listener
-
-_HABITS_SHOWN = 8
 
 
 def inspect(
@@ -62,7 +59,7 @@ def inspect(
 
 def _ghost_facts(ghost: Ghost) -> dict[str, Any]:
     uses = zip(ghost.profile.choices, ghost.cases.move_counts.tolist(), strict=True)
-    standouts = find_standouts(ghost.habits, _HABITS_SHOWN) if ghost.habits else []
+    habits, remark = habits_carried(ghost)
     return {
         "kind": "ghost",
         "game": ghost.profile.name,
@@ -78,7 +75,8 @@ def _ghost_facts(ghost: Ghost) -> dict[str, Any]:
         "outdated": ghost.is_outdated,
         "base": _base_facts(ghost.base) if ghost.base else None,
         "moves": {move: count for move, count in sorted(uses, key=lambda use: -use[1]) if count},
-        "habits": [asdict(standout) for standout in standouts],
+        "habits": habits,
+        "habits_note": remark,
     }
 
 

@@ -6,10 +6,13 @@ from functools import partial
 from itertools import islice
 from typing import Literal, get_args
 
+from sparring.analysis.habits import findings_of
 from sparring.api.adding import check_has_owner, check_is_owner, is_learned
 from sparring.api.bases import check_offered, check_play, fit_base
 from sparring.api.models import as_base, as_ghost
+from sparring.api.scouting import Scouting
 from sparring.corpus.corpus import Corpus, Paths
+from sparring.corpus.game_filter import GameFilter
 from sparring.corpus.own_games import own_games
 from sparring.corpus.selection import (
     Picks,
@@ -25,7 +28,7 @@ from sparring.ghost.base import Base, PlayModel
 from sparring.ghost.files.ghost_file import load_base
 from sparring.ghost.ghost import OUTDATED, Ghost, Method
 from sparring.ghost.lesson import blank_ghost, fitted, make_lesson, merge_ghosts, teach
-from sparring.profiles.loader import built_in_base, load_profile
+from sparring.profiles.loader import built_in_base, built_in_names, load_profile
 from sparring.profiles.profile import Profile
 from sparring.situations.causes import Causes, causes_in
 from sparring.situations.observer import Observer
@@ -117,8 +120,20 @@ def learn(
             )
         if learned.games != ghost.games:
             learned = fitted(learned, partial(corpus.listener.progress, "Fitting the policy"))
+        if game is not None or profile.name in built_in_names():  # or the report's words are lost
+            learned = _with_findings(corpus, picks, learned, game)
         _advise(learned, corpus.listener, play)
     return learned
+
+
+def _with_findings(corpus: Corpus, picks: Picks, ghost: Ghost, game: AnyPath | None) -> Ghost:
+    """With the habits that `scout` names, if these recordings have all of its games."""
+    ports = {entry: picks[entry].entrant.port for entry in GameFilter().latest(corpus, picks)}
+    duels = {entry: port for entry, port in ports.items() if len(entry.entrants) == 2}
+    if not duels or len(ports) < len(ghost.games):
+        return ghost
+    dossier = Scouting(ghost.profile, game).dossier(corpus, duels, player_of(picks), None)
+    return replace(ghost, findings=findings_of(dossier, len(ghost.games)))
 
 
 def _advise(ghost: Ghost, listener: Listener, play: PlayModel | None) -> None:
@@ -152,7 +167,7 @@ def merge(ghosts: Iterable[Ghost | AnyPath]) -> Ghost:
             f"{label} has no policy, so it adds to the moves that are predicted, but "
             "not to how the ghost plays; learn its games with --into to add those too"
         )
-    return fitted(merged)
+    return fitted(replace(merged, findings=None))
 
 
 def _check_continues(

@@ -8,10 +8,10 @@ from typing import Literal
 
 import numpy as np
 
+from sparring.analysis import habits
 from sparring.analysis.comparison import play_of
-from sparring.analysis.dossier import Dossier
-from sparring.analysis.habits import habits_of
 from sparring.analysis.likeness import compare
+from sparring.analysis.notes import Scout
 from sparring.api.models import as_base, as_ghost
 from sparring.api.scouting import Scouted, Scouting
 from sparring.corpus.corpus import Corpus, Paths, as_list
@@ -37,7 +37,6 @@ from sparring.profiles.profile import Profile
 from sparring.report.clips import clip_name
 from sparring.report.examples import Facts
 from sparring.report.facts import changes_since, facts_of_games, facts_of_ghost
-from sparring.report.option_facts import OptionFacts
 from sparring.report.page import report_page
 from sparring.situations.observer import Observer
 from sparring.support.compiled import Floats
@@ -138,29 +137,9 @@ def scout(
     return facts
 
 
-def habits_in(games: Sequence[tuple[Recording, int]], game: AnyPath | None = None) -> list[Facts]:
-    """The habits of the fighter on each port, from recordings in memory, the oldest first.
-
-    Each has `cues` too: for every time that its situation came up, the index of the game, the rows
-    of the cue and of the answer, and whether the answer was the habit.
-    """
-    if not games:
-        return []
-    source = game or games[0][0].game or ""
-    scouting = Scouting(load_profile(source), source)
-    notes = [scouting.scout.study(recording, port) for recording, port in games]
-    dossier = Dossier(scouting.scout, "", notes[-1].own.character, notes, scouting.shipped)
-    table, options, found = dossier.table, OptionFacts(dossier), []
-    for habit in habits_of(table):
-        moments, delays = table.chances_in(habit.row)
-        numbers, rows = (
-            np.array(dossier.numbers)[table.game_of[moments]],
-            table.moments.rows[moments],
-        )
-        columns = numbers, rows - delays, rows, table.column_of[moments] == habit.column
-        cues = list(zip(*(column.tolist() for column in columns), strict=True))
-        found.append(options.habit(habit) | {"cues": cues})
-    return found
+def habits_in(games: Sequence[tuple[Recording, int]]) -> list[Facts]:
+    """For the game's window. See `analysis.habits.habits_in`."""
+    return habits.habits_in(Scout(load_report_spec(games[0][0].game)), games) if games else []
 
 
 def _dossier(

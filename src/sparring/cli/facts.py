@@ -4,7 +4,6 @@ import textwrap
 from collections.abc import Iterator
 from typing import Any
 
-import sparring
 from sparring.cli.output import show, show_table
 from sparring.support.text import counted, some_of
 
@@ -28,9 +27,9 @@ def show_facts(facts: dict[str, Any]) -> None:
         "<<",
     )
     if facts.get("habits"):
-        show("", "Where this player differs most from the base:")
-        header = ("Situation", "Move", "Uses", "Expected", "As often")
-        show_table([header, *map(_habit_row, facts["habits"])], "<<>>>")
+        show("", "Habits:", *(f"  {habit['sentence']}" for habit in facts["habits"]))
+    if note := facts.get("habits_note"):
+        show("", *textwrap.wrap(f"{note.capitalize()}.", 100))
 
 
 def summary(facts: dict[str, Any]) -> str:
@@ -40,12 +39,6 @@ def summary(facts: dict[str, Any]) -> str:
     who = some_of(facts["player"]) or "nobody named"
     on = f" on {facts['character']}" if facts["character"] else ""
     return f"{'classic ' * (facts['method'] == 'classic')}ghost of {who}{on}, from {_amount(facts)}"
-
-
-def ghost_summary(ghost: "sparring.Ghost") -> str:
-    """The same without `inspect`, which loads compiled code to find the ghost's habits."""
-    facts = {name: getattr(ghost, name) for name in ("player", "character", "method", "decisions")}
-    return summary({"kind": "ghost", "games": len(ghost.games), **facts})
 
 
 def _amount(facts: dict[str, Any]) -> str:
@@ -69,19 +62,6 @@ def _ghost_rows(facts: dict[str, Any]) -> Iterator[tuple[str, str | None]]:
     yield "Base", facts["base"] and f"trained on {_amount(facts['base'])}"
     moves = list(facts["moves"].items())[:_MOVES_SHOWN]
     yield "Most used", ", ".join(f"{move} {uses / facts['decisions']:.0%}" for move, uses in moves)
-
-
-def _habit_row(habit: dict[str, Any]) -> tuple[str, ...]:
-    situation = ", ".join(f"{name} is {label}" for name, label in habit["given"].items())
-    ratio = habit["uses"] / habit["expected"]
-    times = f"{ratio:.1f}x" if ratio < 100 else "over 100x"
-    return (
-        situation or "any",
-        habit["move"],
-        f"{habit['uses']:,}",
-        f"{habit['expected']:,.1f}",
-        times,
-    )
 
 
 def _base_rows(facts: dict[str, Any]) -> Iterator[tuple[str, str | None]]:

@@ -7,7 +7,7 @@ from typer import Argument, BadParameter, Option
 
 import sparring
 from sparring.cli.arguments import with_patterns
-from sparring.cli.facts import ghost_summary, summary
+from sparring.cli.facts import summary
 from sparring.cli.options import (
     Anonymous,
     Character,
@@ -119,7 +119,7 @@ def learn(
             if as_json:
                 _describe(ghost, target, as_json)
             else:
-                show(f"Nothing new for {target}: {ghost_summary(ghost)}")
+                show(f"Nothing new for {target}: {summary(sparring.inspect(ghost))}")
             return
         _save(ghost, target, as_json, force, anonymous)
 
@@ -172,7 +172,7 @@ def _check_target(path: str, kind: str, inputs: list[str], force: bool) -> None:
 
 
 def _identity(ghost: "sparring.Ghost") -> tuple[object, ...]:
-    return ghost.games, ghost.player, ghost.character, ghost.play
+    return ghost.games, ghost.player, ghost.character, ghost.play, ghost.findings
 
 
 def _save(

@@ -12,6 +12,7 @@ from pydantic import Field
 from sparring.game.copies import SHORTEST_OPENING, is_start_of
 from sparring.game.program import LARGEST, MISSING, Frozen
 from sparring.ghost.base import Base, PlayModel
+from sparring.ghost.findings import Findings
 from sparring.ghost.moves.classic import Cases
 from sparring.ghost.moves.habits import Habits
 from sparring.ghost.moves.tally import Tally
@@ -66,6 +67,7 @@ class Ghost:
     pad_style: Tally = field(default_factory=Tally.empty, repr=False)
     retired: Mapping[str, Ints] = field(default_factory=dict, repr=False)
     """An older file's arrays of a play model that is gone. They are only saved again."""
+    findings: Findings | None = field(default=None, repr=False)
 
     @property
     def play(self) -> PlayModel:

@@ -7,12 +7,12 @@ from dataclasses import replace
 import numpy as np
 
 from sparring.analysis.dossier import NOBODY, Dossier
+from sparring.analysis.habits import habits_carried
 from sparring.analysis.typical import Typical
 from sparring.ghost.ghost import Ghost
 from sparring.profiles.report_spec import ReportSpec
 from sparring.report import panels
 from sparring.report.examples import Facts
-from sparring.report.ghost_habits import ghost_habits
 from sparring.report.headlines import Headlines
 from sparring.report.option_facts import OptionFacts
 from sparring.report.progress import changes, progress
@@ -21,7 +21,6 @@ from sparring.report.stage_maps import stage_maps
 from sparring.support.text import counted, some_of
 
 _FEW_GAMES, _FEW_PLAYERS = 4, 10
-_BY_BASE = "what a model of many players would choose in the very same spots"
 
 
 def plan_facts(dossier: Dossier) -> Facts:
@@ -110,13 +109,8 @@ def _warnings(dossier: Dossier) -> Iterator[str]:
 
 
 def facts_of_ghost(spec: ReportSpec, ghost: Ghost, anonymous: bool) -> Facts:
+    habits, remark = habits_carried(ghost)
     warnings = ["this is what a ghost holds; a report on the recordings shows much more"]
-    if not ghost.base:
-        warnings.append("a classic ghost has no base, so nothing says what is typical")
-    elif {game.fingerprint for game in ghost.games} & set(ghost.base.games):
-        warnings.append(
-            "its base was trained on some of its games, so its habits look fainter than they are"
-        )
     uses = Counter(dict(zip(ghost.profile.choices, ghost.cases.move_counts.tolist(), strict=True)))
     return {
         "player": NOBODY if anonymous or not ghost.player else some_of(ghost.player),
@@ -125,9 +119,9 @@ def facts_of_ghost(spec: ReportSpec, ghost: Ghost, anonymous: bool) -> Facts:
         "games": len(ghost.games),
         "minutes": ghost.minutes,
         "decisions": ghost.decisions,
-        "typical": _BY_BASE,
-        "warnings": warnings,
-        "habits": ghost_habits(spec, ghost),
+        "typical": "other players",
+        "warnings": [*warnings, remark] if remark else warnings,
+        "habits": habits,
         "moves": [{"name": spec.name_of(m), "count": n} for m, n in uses.most_common(16) if n],
         **{name: [] for name in ("dates", "filters", "techniques", "strings", "stages", "deaths")},
         **dict.fromkeys(("against", "distances", "exchanges", "plan", "progress", "results")),
