@@ -29,6 +29,7 @@ from sparring.ghost.files.policy_arrays import (
     sample_from,
 )
 from sparring.ghost.files.upgrade import retired_arrays, upgraded
+from sparring.ghost.findings import Findings
 from sparring.ghost.ghost import Fingerprint, Ghost, LearnedGame
 from sparring.ghost.moves.classic import Cases
 from sparring.ghost.moves.habits import MAX_DECISIONS, Habits
@@ -65,6 +66,7 @@ class _GhostHeader(Frozen):
     player: tuple[_Text, ...]
     character: _Text | None
     games: tuple[LearnedGame, ...]
+    findings: Findings | None = None
 
 
 def save(
@@ -89,6 +91,7 @@ def save(
             player=() if anonymous else model.player,
             character=model.character,
             games=model.games,
+            findings=model.findings,
         )
     container = Container(kind, VERSIONS[kind], header.model_dump_json().encode(), arrays)
     write_container(path, container, loss_to(model), force)
@@ -215,6 +218,7 @@ def _ghost_from(path: AnyPath, container: Container) -> Ghost:
     return Ghost(
         header.player, header.character, header.games, Cases(header.profile, cases),
         base, habits, policy, sample, pad_style, retired_arrays(arrays, of_owner=True),
+        header.findings,
     )  # fmt: skip
 
 
