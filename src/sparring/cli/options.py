@@ -44,7 +44,7 @@ Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 Seed = Annotated[int, Option("--seed", metavar="N", help="The same seed gives the same play.")]
 Frozen = Annotated[bool, Option("--frozen", help="Turn all learning off.")]
 AGENTS = (
-    "rival, persona:NAME, a .ghost or .rival file, or module:Class. Add @kite "
+    "rival, dojo, persona:NAME, a .ghost or .rival file, or module:Class. Add @kite "
     "or @anvil to pick the character."
 )
 Counter = Annotated[
