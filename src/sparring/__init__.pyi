@@ -23,6 +23,8 @@ from .api.fight import fight as fight
 from .api.fight import make_rival as make_rival
 from .api.fightingice import fightingice as fightingice
 from .api.identify import identify as identify
+from .api.ikemen import ikemen as ikemen
+from .api.ikemen import remove_ikemen_mod as remove_ikemen_mod
 from .api.inspect import inspect as inspect
 from .api.learn import learn as learn
 from .api.learn import merge as merge

@@ -13,7 +13,7 @@ from sparring.support.files import locked, make_folder
 from sparring.support.listener import Listener
 
 DEMO_PLAYER = "rushdown"
-FIGHTS = {"melee": "melee", "alpha_fighter": "play"}
+FIGHTS = {"melee": "melee", "alpha_fighter": "play", "ikemen": "ikemen"}
 """The public call that starts each game with a ghost."""
 _DEMO_OPPONENTS = ("zoner", "turtle", "grappler", "jumper", "footsies")
 _DEMO_SESSIONS, _DEMO_GAMES = 5, 6

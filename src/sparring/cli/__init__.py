@@ -13,6 +13,7 @@ from sparring.cli import (
     evaluate,
     fight,
     files,
+    ikemen,
     learn,
     local_app,
     melee,
@@ -37,7 +38,15 @@ app = typer.Typer(
 )
 _GROUPS: dict[str, tuple[Callable[..., None], ...]] = {
     "Start here": (local_app.app,),
-    "Play": (fight.demo, fight.play, melee.melee, fight.fight, fight.watch, fight.rival),
+    "Play": (
+        fight.demo,
+        fight.play,
+        melee.melee,
+        ikemen.ikemen,
+        fight.fight,
+        fight.watch,
+        fight.rival,
+    ),
     "Learn": (files.players, learn.learn, learn.merge, files.inspect, files.convert),
     "Scout": (scout.scout, scout.likeness, scout.identify),
     "Your game": (

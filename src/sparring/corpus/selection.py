@@ -89,7 +89,7 @@ def pick_player(
     wanted = {fold(name) for name in names}
     picks = {}
     for entry in entries:
-        pick = _pick(entry, wanted)
+        pick = _pick(entry, wanted, key)
         # The port that a ghost's owner once had says nothing of a named person who has it now.
         if not asked and isinstance(pick, Pick) and not _is_owner(pick, wanted):
             pick = "without the player"
@@ -197,7 +197,7 @@ def _is_owner(pick: Pick, wanted: set[str]) -> bool:
     return fold(pick.name) in wanted and not pick.entrant.cpu
 
 
-def _pick(entry: Entry, wanted: set[str]) -> Pick | str:
+def _pick(entry: Entry, wanted: set[str], character: str | None = None) -> Pick | str:
     """The fighter, or why there is none. A surer kind of name is tried before a weaker one."""
     named: list[Pick] = []
     for kind in zip(*map(_names, entry.entrants), strict=True):
@@ -207,6 +207,8 @@ def _pick(entry: Entry, wanted: set[str]) -> Pick | str:
             if _is_name(name) and fold(name) in wanted
         ]
     people = [pick for pick in named if not pick.entrant.cpu]
+    # In a tag match one person plays several characters.
+    people = [p for p in people if fold_words(p.entrant.character or "") == character] or people
     if len(people) == 1 and len(entry.entrants) > 1:
         return people[0]
     by_port = [entrant for entrant in entry.entrants if f"p{entrant.port}" in wanted]

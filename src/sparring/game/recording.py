@@ -103,6 +103,11 @@ class Recording:
         others = [fighter for fighter in self.fighters if fighter is not own]
         return [fighter for fighter in others if own.team is None or fighter.team != own.team]
 
+    def teammates_of(self, port: int) -> list[Fighter]:
+        """In the order of their ports."""
+        others = {*self.fighters} - {self.fighter(port), *self.enemies_of(port)}
+        return sorted(others, key=lambda fighter: fighter.port)
+
     def nearest_enemy(self, port: int) -> NDArray[np.intp]:
         """On each row, an index into `enemies_of`: the one whom `Frame.opponent` gives."""
         own, enemies = self.fighter(port), self.enemies_of(port)

@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import TypeVar
@@ -11,6 +12,8 @@ from pydantic import ValidationError
 
 from sparring.profiles.compiler import build_profile
 from sparring.profiles.errors import ProfileError
+from sparring.profiles.learned_words import learned_words
+from sparring.profiles.numbered_moves import with_numbered_moves
 from sparring.profiles.profile import Profile
 from sparring.profiles.report_compiler import build_report_spec
 from sparring.profiles.report_spec import ReportSpec
@@ -51,7 +54,8 @@ def load_report_spec(game: AnyPath | None, profile: Profile | None = None) -> Re
         game = profile.name
     path = _find(game)
     if path.parent == BUILT_IN:
-        return build_report_spec(*_built_in(path))
+        spec = build_report_spec(*_built_in(path))
+        return replace(spec, character_words={**learned_words(path.stem), **spec.character_words})
     return load_part(path, build_report_spec)
 
 
@@ -113,6 +117,7 @@ def _parse(text: str, file: AnyPath, build: Callable[[ProfileFile], Part]) -> Pa
         detail = f"profile format {version}; this Sparring reads up to {FORMAT}: upgrade it"
         raise FileError(file, "made for a newer Sparring", detail)
     try:
+        document = with_numbered_moves(document)
         # What [standard] supplies may be missing at first, so only its own inputs are checked.
         if "standard" in document:
             own = {key: table for key, table in document.items() if key != "learning"}

@@ -11,6 +11,7 @@ from sparring.game.layout import FIRST_MOTION, MOTIONS
 from sparring.profiles.profile import Unit
 from sparring.profiles.schema.game import ProfileFile
 from sparring.profiles.schema.log import StandardTable
+from sparring.profiles.teams import team_fields, with_teams
 
 AMOUNTS = ("x", "y", "health", "percent", "damage", "projectile_x", "projectile_y")
 RECIPES = {
@@ -71,6 +72,11 @@ def completed(source: ProfileFile, document: Mapping[str, Any]) -> dict[str, Any
     }
     if footing:
         document = {**document, "policy": _with_footing(footing, document.get("policy", {}))}
+    if source.standard.teams and "x" in fields:
+        health = source.health or ("health" if "health" in fields else None)
+        whole["fields"] = fields | team_fields(health)
+        policy = with_teams(document.get("policy", {}), source.moves, health)
+        document = {**document, "policy": policy}
     if "distance_band" in bands:
         whole["report"] = {"distance": "distance_band"}
     if source.play:

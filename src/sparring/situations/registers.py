@@ -41,10 +41,9 @@ def fighter_view(
         partial(_fill, registers, fields, profile.resolution) for registers in np.split(view[1:], 2)
     )
     fill_own(own.columns, own.present)
-    allies = [f for f in recording.fighters if f is not own and f not in recording.enemies_of(port)]
-    for ally in sorted(allies, key=lambda fighter: -fighter.port):
-        fill_own({TEAMMATE + n: column for n, column in ally.columns.items()}, ally.present)
+    _fill_teammate(fill_own, recording, own)
     if enemy:
+        _fill_teammate(fill_enemy, recording, enemy)
         both = own.present & enemy.present
         fill_enemy(enemy.columns, enemy.present)
         _fill_projectiles(fill_enemy, profile, recording, enemy, own, both)
@@ -71,6 +70,14 @@ def _fill(registers: Ints, fields: Fields, resolution: int, columns: Columns, wh
     for register, (name, unit) in zip(registers, fields, strict=False):
         if name in columns:
             _scale(columns[name], resolution if unit == "amount" else 1, where, register)
+
+
+def _fill_teammate(
+    fill: Callable[[Columns, Flags], None], recording: Recording, fighter: Fighter
+) -> None:
+    """On each row the first who is present, as `Frame.teammate` gives."""
+    for ally in reversed(recording.teammates_of(fighter.port)):
+        fill({TEAMMATE + name: column for name, column in ally.columns.items()}, ally.present)
 
 
 def _fill_projectiles(

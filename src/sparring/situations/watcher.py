@@ -136,7 +136,8 @@ class Watcher:
                 {**opponent, **projectile_fields(self._profile, items, enemy, own)},
             )
         if self._has_teammate:
-            own = {**own, **{TEAMMATE + name: value for name, value in frame.teammate.items()}}
+            own = {**own, **_of_teammate(frame)}
+            opponent = {**opponent, **_of_teammate(frame.seen_by(enemy))} if enemy else opponent
         if self._stages:
             self.watch.fields[-1] = self._stages.get(frame.stage or "", nan)
         for offset, side in ((0, own), (self._opposite, opponent)):
@@ -150,6 +151,10 @@ class Watcher:
         self.show(frame)
         self._see()
         return self.situation
+
+
+def _of_teammate(frame: Frame) -> dict[str, Any]:
+    return {TEAMMATE + name: value for name, value in frame.teammate.items()}
 
 
 def facing_of(frame: Frame) -> int:

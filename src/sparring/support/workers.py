@@ -1,12 +1,15 @@
 """Where a long job runs: on this machine's cores, or on a Dask cluster. Results do not differ."""
 
+import ctypes
 import os
 import pickle
 import signal
+import subprocess
+import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache, partial
 from itertools import islice
 from typing import Any, TypeVar
@@ -20,6 +23,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 _BATCH, _LAST_BATCHES = 8, 4
 _CONNECT_SECONDS = 10
+_NICENESS = 10
 
 
 class Workers:
@@ -38,13 +42,7 @@ class Workers:
     def use_processes(self) -> None:
         """Each takes a second to start, which only a long job repays."""
         if self.share_memory and self.count > 1:
-            from multiprocessing import Pipe
-
-            from loky import ProcessPoolExecutor
-
-            lifeline, _ = map(self._cleaning.enter_context, Pipe(duplex=False))
-            pool = ProcessPoolExecutor(self.count, initializer=_serve, initargs=(lifeline,))
-            self._cleaning.callback(pool.shutdown, kill_workers=True)
+            pool = self._cleaning.enter_context(processes(self.count))
             self._executor, self.share_memory = pool, False
 
     def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
@@ -85,7 +83,21 @@ class Workers:
         )
 
 
-def _serve(lifeline: Any) -> None:
+@contextmanager
+def processes(count: int, *, yielding: bool = False) -> Iterator[Executor]:
+    """They end with the block. If `yielding`, they run only when other programs let them."""
+    from multiprocessing import Pipe
+
+    from loky import ProcessPoolExecutor
+
+    with ExitStack() as stack:
+        lifeline, _ = map(stack.enter_context, Pipe(duplex=False))
+        pool = ProcessPoolExecutor(count, initializer=_serve, initargs=(lifeline, yielding))
+        stack.callback(pool.shutdown, kill_workers=True)
+        yield pool
+
+
+def _serve(lifeline: Any, yielding: bool) -> None:
     """A worker leaves Ctrl-C to its parent, and ends when the parent does, however that ends."""
 
     def watch() -> None:
@@ -95,6 +107,11 @@ def _serve(lifeline: Any) -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     collect_garbage_seldom()
+    if yielding and sys.platform == "win32":
+        kernel = ctypes.windll.kernel32
+        kernel.SetPriorityClass(ctypes.c_void_p(-1), subprocess.IDLE_PRIORITY_CLASS)  # this process
+    elif yielding:
+        os.nice(_NICENESS)
     threading.Thread(target=watch, daemon=True).start()
 
 

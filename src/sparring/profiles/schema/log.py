@@ -50,6 +50,7 @@ class StandardTable(Table):
     heights: list[float] = Field(default=[], max_length=3)
     ledges: list[float] = Field(default=[], max_length=8)
     y_is_down: bool = False
+    teams: bool = False
 
     @field_validator("ledges")
     @classmethod

@@ -1,0 +1,1 @@
+"""Ghosts in a real Ikemen GO, which whoever runs this supplies."""

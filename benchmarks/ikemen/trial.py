@@ -1,0 +1,170 @@
+"""python -m benchmarks.ikemen.trial FOLDER [OWNER...]
+
+Owners and ghosts fight the same script, through the mod, in CPU slots. Set the game's frame rate
+very high first. The second character is Guymba, from the game dippypixel/hq-the-game.
+"""
+
+import sys
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
+from dataclasses import replace
+from itertools import count, groupby
+from pathlib import Path
+
+import numpy as np
+
+import sparring
+from benchmarks.ikemen import owners
+from benchmarks.ikemen.owners import Move, Owner, Style
+from benchmarks.report import Report
+from sparring.bridges.ikemen.installation import Installation
+from sparring.bridges.ikemen.messages import Member
+from sparring.bridges.ikemen.pipes import Game
+from sparring.bridges.ikemen.session import Session
+from sparring.formats.match_file import save_match
+from sparring.game.agent import FIRST_BUTTON, NUMPAD, STICK, Agent, turned
+from sparring.game.recording import Recording
+from sparring.support.compiled import Flags, Ints
+
+LESSON = 5 * 3600
+_MOTION_FRAMES, _LONGEST_MATCH = 15, 99
+Rate = tuple[int, int]
+
+
+class _Seats:
+    def __init__(self, agents: Sequence[Agent], seed: int) -> None:
+        self._agents = agents
+        for number, agent in enumerate(agents):
+            agent.reset(2 * seed + number)
+
+    def names(self, character: str) -> list[str]:
+        return ["1", "2"]
+
+    def usual(self, member: Member) -> str:
+        return str(member.slot)
+
+    def start(self, name: str, character: str) -> Future[Agent]:
+        future = Future[Agent]()
+        future.set_result(self._agents[int(name) - 1])
+        return future
+
+
+def play(place: Installation, style: Style, agent: Agent, seed: int, frames: int) -> Recording:
+    """One long match, which is broken off after so many frames of fighting."""
+    options = f"-loadmotif -nosound -nojoy -rounds {_LONGEST_MATCH} -p1.ai 1 -p2.ai 1".split()
+    sides = ["-p1", style.character, "-p2", owners.FOE.character]
+    game, found = Game([str(place.program()), *options, *sides], place.folder), list[Recording]()
+    foe, fought = Owner(owners.FOE), count(1)
+    act = foe.act
+
+    def act_until_done(frame: sparring.Frame) -> int:
+        if frame.own["fighting"] and next(fought) == frames:
+            game.process.kill()
+        return act(frame)
+
+    foe.act = act_until_done  # type: ignore[method-assign]
+    session = Session(
+        place.folder, _Seats([agent, foe], seed), (), lambda b, won: found.append(b.recording(won))
+    )
+    lines, answers = game.connect()
+    with lines, answers:
+        session.converse(lines, answers)
+    game.process.wait()
+    return replace(found[0], fighters=tuple(replace(f, cpu=False) for f in found[0].fighters))
+
+
+def _onsets(flags: Flags) -> Ints:
+    return np.flatnonzero(flags[1:] & ~flags[:-1]) + 1
+
+
+def _share(rows: Ints, holds: Callable[[int], object]) -> Rate:
+    return sum(bool(holds(row)) for row in rows.tolist()), len(rows)
+
+
+def motions(match: Recording, moves: Sequence[Move]) -> Rate:
+    """Of the motions that were made on the ground and in control, those that gave their move."""
+    own = match.fighter(1)
+    pads, columns, given, made = own.inputs["pad"], own.columns, 0, 0
+    is_free = (columns["control"] > 0) & (columns["airborne"] == 0) & (columns["fighting"] > 0)
+    for move in {move for move in moves if len(move.motion) > 1}:
+        button = FIRST_BUTTON << owners.BUTTONS.index(move.button)
+        for row in _onsets(pads & button > 0).tolist():
+            recent = pads[max(row - _MOTION_FRAMES, 0) : row + 1] & STICK
+            ways = [turned(int(way), columns["facing"][row]) for way, _ in groupby(recent)]
+            # A motion that lacks one direction was meant too.
+            wanted = [NUMPAD[way] for way in move.motion]
+            if is_free[row - 1] and len({*wanted} & {*ways[-3:]}) >= 2 and _fits(ways, wanted):
+                made += 1
+                given += move.state in columns["state"][row : row + 3]
+    return given, made
+
+
+def _fits(ways: Sequence[int], wanted: Sequence[int]) -> bool:
+    slips = (wanted, wanted[1:], wanted[::2], wanted[:2])
+    is_down = NUMPAD["2"] in ways[-3:] or NUMPAD["3"] in ways[-3:]
+    return is_down and any(list(ways[-len(slip) :]) == list(slip) for slip in slips)
+
+
+def habits(match: Recording, style: Style) -> dict[str, Rate]:
+    own, foe = (match.fighter(port).columns for port in (1, 2))
+    state, gap = own["state"], abs(own["x"] - foe["x"])
+    is_free = (own["control"] > 0) & (own["airborne"] == 0) & (own["fighting"] > 0)
+    jumps, falls = _onsets(foe["state"] == owners.JUMP_IN), _onsets(foe["state"] == owners.DOWN)
+    jumps = jumps[jumps + style.reaction < len(state)]
+    return {
+        "waking": _share(
+            _onsets(state != owners.WAKING),
+            lambda row: style.on_waking.state in state[row : row + 10],
+        ),
+        "anti-air": _share(
+            jumps[(gap[jumps] < 130) & is_free[jumps] & is_free[jumps + style.reaction - 2]],
+            lambda row: style.anti_air.state in state[row : row + 35],
+        ),
+        "dash back": _share(
+            falls[(gap[falls] < 150) & (foe["health"][falls] > 0)],
+            lambda row: owners.DASH_BACK in state[row : row + 70],
+        ),
+    }
+
+
+def rounds_won(match: Recording) -> Rate:
+    own, foe = (match.fighter(port).columns for port in (1, 2))
+    return _share(_onsets(own["fighting"] == 0), lambda r: own["health"][r] > foe["health"][r])
+
+
+def measures(match: Recording, style: Style) -> dict[str, Rate]:
+    moves = [*style.specials, style.on_waking, style.anti_air]
+    return {"motions": motions(match, moves), **habits(match, style), "rounds": rounds_won(match)}
+
+
+def trial(place: Installation, style: Style, frames: int) -> Iterator[dict[str, Rate]]:
+    """The owner's rates, and then those of a ghost of five other minutes."""
+    with tempfile.TemporaryDirectory() as folder:
+        save_match(play(place, style, Owner(style), 1, LESSON), Path(folder) / "lesson.match")
+        ghost = sparring.learn(folder, "p1", workers=1)
+    for agent in (Owner(style), sparring.agent(ghost)):
+        yield measures(play(place, style, agent, 2, frames), style)
+
+
+def main() -> None:
+    place, report, rows = Installation.at(sys.argv[1]), Report(), []
+    place.install()
+    styles = owners.TUNED_ON | owners.UNSEEN
+    for name in sys.argv[2:] or owners.UNSEEN:
+        owner, ghost = trial(place, styles[name], 3 * LESSON)
+        for what in owner:
+            rows.append([name, what, *("{} of {}".format(*side[what]) for side in (owner, ghost))])
+            theirs, its = (uses / max(chances, 1) for uses, chances in (owner[what], ghost[what]))
+            if what in ("motions", "rounds"):
+                most = 0.05 if what == "motions" else 0.15
+                report.target(f"{name}: {what}, gap", abs(its - theirs), "<=", most, None, "{:.0%}")
+            else:
+                report.target(f"{name}: {what}, kept", its / theirs, ">=", 0.7, None, "{:.0%}")
+    report.table("Ikemen GO", ["Owner", "Measure", "Owner's", "Ghost's"], rows)
+    report.finish()
+    sys.exit(report.failed)
+
+
+if __name__ == "__main__":
+    main()

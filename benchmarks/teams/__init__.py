@@ -1,0 +1,1 @@
+"""Ghosts as partners, in a small game of two against two."""

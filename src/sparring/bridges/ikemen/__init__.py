@@ -1,0 +1,1 @@
+"""Ghosts in Ikemen GO: a mod in the game, and the Python that it talks to."""
