@@ -20,7 +20,7 @@ from sparring.support.listener import Listener
 from sparring.support.process import collect_garbage_seldom
 
 Result = TypeVar("Result")
-_NICENESS = 10
+_NICENESS = 5
 _SECONDS_TO_END = 2
 
 
@@ -36,7 +36,7 @@ class Worker:
             flags = subprocess.CREATE_NO_WINDOW | (subprocess.IDLE_PRIORITY_CLASS if gate else 0)
         self._gate, self._lock = gate, threading.Lock()
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__, "work" if gate else "game"],
+            [sys.executable, "-P", "-m", __name__, str(_NICENESS) if gate else "game"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env={"OPENBLAS_NUM_THREADS": "1", **os.environ},
@@ -142,7 +142,7 @@ def _serve(is_game: bool) -> None:
     if not is_game:
         signal.signal(signal.SIGINT, hold)
         if sys.platform != "win32":
-            os.nice(_NICENESS)
+            os.nice(int(sys.argv[1]))
     collect_garbage_seldom()
     threading.Thread(target=obey, daemon=True).start()
     while call := calls.get():
