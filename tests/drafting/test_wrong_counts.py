@@ -76,6 +76,8 @@ def test_real_knock_outs(name, expected, tmp_path, heard):
     log = needs.shared("logs") / "street_fighter_2" / f"{name}.csv.xz"
     sparring.draft(log, game := tmp_path / "a.toml", listener=heard)
     assert knock_outs(scouted(log, game, "p1", heard)[1]) == expected
+    limits = tomllib.loads(game.read_text())["log"]["limits"]
+    assert limits["health"] == [int(name != "first_player_unprefixed"), 176]
 
 
 @pytest.mark.parametrize("marked_by", ["match", "round"])

@@ -20,7 +20,7 @@ MEMBERS = {
     "Listener": "note progress warn",
     "Match": "play recording restore snapshot tick",
     "Recording": "date file fighter fighters fingerprint frame frames game projectiles seed stage "
-    "version warnings winner",
+    "version warnings winner matches",
 }
 """Of types that have more inside. The others' fields are all public."""
 CONSTRUCTED = ("AlphaFighter", "Frame", "Match", "Random")

@@ -2,11 +2,16 @@
 
 import filecmp
 import os
+import re
 import signal
-from contextlib import closing
+import socket
+import subprocess
+import sys
+from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
 from itertools import islice
+from pathlib import Path
 
 import pytest
 
@@ -79,37 +84,52 @@ def test_everyone_gets_the_ghost_that_learn_would_give(
     assert saved(sparring.load_ghost(own)) == saved(alone)
 
 
-@pytest.mark.filterwarnings("ignore")
-def test_a_cluster_that_loses_a_worker_loses_no_game(library, heard, tmp_path):
+@pytest.fixture
+def cluster(tmp_path):
+    """As the manual starts it, but on a free port. It gives the address and the processes."""
     needs.module("distributed")
+    import psutil
+
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = str(probe.getsockname()[1])
+    manual = (Path(__file__).parents[2] / "docs" / "commands.md").read_text(encoding="utf-8")
+    scheduler, worker = re.findall(r"(?m)^ +(dask .*)", manual.replace("8786", port))
+    started = [
+        psutil.Popen([sys.executable, "-m", *line.split()], cwd=tmp_path, stderr=subprocess.DEVNULL)
+        for line in (f"{scheduler} --port {port}", worker)
+    ]
+
+    def processes():
+        return [each for first in started for each in (first, *first.children(recursive=True))]
+
+    yield f"tcp://127.0.0.1:{port}", processes
+    for process in processes():
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
+    for process in started:
+        process.wait()
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_a_cluster_keeps_to_loopback_and_survives_a_worker(cluster, library, heard, tmp_path):
     import distributed
 
-    settings = {
-        "host": "127.0.0.1",
-        "protocol": "tcp://",
-        "processes": True,
-        "dashboard_address": None,
-    }
-    with distributed.LocalCluster(
-        n_workers=2,
-        threads_per_worker=1,
-        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
-        worker_dashboard_address="127.0.0.1:0",
-        **settings,
-    ) as cluster:
-        victims = [cluster.workers[0].pid]
+    address, processes = cluster
+    with distributed.Client(address, timeout=300, set_as_default=False) as client:
+        client.wait_for_workers(2, timeout=300)
+        victims = list(client.run(os.getpid).values())[:1]
+    sockets = [each for process in processes() for each in process.net_connections()]
+    assert {each.laddr.ip for each in sockets if each.status == "LISTEN"} == {"127.0.0.1"}
 
-        class Killer(type(heard)):
-            def progress(self, task, done, total):
-                if task == "Learning" and done == 9:
-                    os.kill(victims.pop(), getattr(signal, "SIGKILL", signal.SIGTERM))
+    class Killer(type(heard)):
+        def progress(self, task, done, total):
+            if task == "Learning" and done == 9:
+                os.kill(victims.pop(), signal.SIGKILL)
 
-        there = sparring.learn_everyone(
-            library, tmp_path / "there", scheduler=cluster.scheduler_address, listener=Killer()
-        )
-        series = sparring.fight(
-            "persona:zoner", "persona:turtle", matches=3, scheduler=cluster.scheduler_address
-        )
+    there = sparring.learn_everyone(
+        library, tmp_path / "there", scheduler=address, listener=Killer()
+    )
+    series = sparring.fight("persona:zoner", "persona:turtle", matches=3, scheduler=address)
     assert not victims
     here = sparring.learn_everyone(library, tmp_path / "here", workers=1, listener=heard)
     assert len(there) == len(here) > 1

@@ -139,7 +139,8 @@ def _judge_effects(v: Verdict, forced: Collection[int]) -> None:
     elif v.group.branches:
         v.settle("start", "shared", "normal", "several moves come only out of it")
     elif hits >= min(max(2, len(runs) * (0.3 if is_idle else 0.08)), len(runs) / 2):
-        is_sure = hits >= FEW or v.share(runs.hurts) >= 0.5
+        is_whole = hits > 1 or runs.length.max() > 2 * _LONGEST_SQUAT  # and not one frame of a move
+        is_sure = hits >= FEW or (v.share(runs.hurts) >= 0.5 and is_whole)
         v.settle("attack", "chosen", "attacking", "the opponent is hurt during it", is_sure)
 
 

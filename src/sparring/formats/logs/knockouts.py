@@ -15,6 +15,8 @@ NO_LIMIT = 2e9
 
 def health_limits(bouts: Sequence[Floats]) -> tuple[float, float]:
     """The least and the most health in a fight. Each bout has a row of health for each fighter."""
+    # A wrap from 0 looks like a new round, so the empty frames between rounds are closed up.
+    bouts = [bout[:, np.isfinite(bout).any(axis=0)] for bout in bouts]
     health = np.concatenate([bout[np.isfinite(bout)] for bout in bouts])
     full = NO_LIMIT
     for wrap in reversed(_WRAPS):
@@ -30,7 +32,7 @@ def health_limits(bouts: Sequence[Floats]) -> tuple[float, float]:
 
 def _is_refill(bout: Floats, wrap: int) -> bool:
     """In a game whose full health is about 255, everyone has it at once."""
-    return bool((bout[:, 0] > wrap * 7 / 8).all())
+    return bool((bout[:, :1] > wrap * 7 / 8).all())
 
 
 def _fights_at_zero(bout: Floats) -> list[bool]:
