@@ -3,6 +3,7 @@ import os
 import subprocess
 import sys
 import zlib
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
@@ -137,7 +138,7 @@ def write(tmp_path):
 
 @pytest.fixture
 def saved(tmp_path):
-    """A ghost's or a base's bytes."""
+    """A ghost's or a base's bytes, less the findings, which depend on how games were given."""
 
     class Saved(bytes):
         def __repr__(self):
@@ -145,6 +146,7 @@ def saved(tmp_path):
             return f"<{len(self)} bytes, CRC {zlib.crc32(self):08x}>"
 
     def as_bytes(model):
+        model = replace(model, findings=None) if isinstance(model, sparring.Ghost) else model
         sparring.save(model, tmp_path / "saved", force=True)
         return Saved((tmp_path / "saved").read_bytes())
 

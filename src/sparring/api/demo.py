@@ -126,6 +126,7 @@ def _habits(scout: Scout, play: Mapping[str, Sequence[Play]]) -> tuple[DemoHabit
     for row, column, _ in habits_of(own):
         key, move = own.keys[row], own.options[column]
         rates = {name: rate_in(table, key, move) for name, table in tables.items()}
-        found.append(DemoHabit(own.words(row), move, rates))
+        if rates["persona"] > rates["before learning"]:
+            found.append(DemoHabit(own.words(row), move, rates))
     found.sort(key=lambda habit: habit.rates["before learning"] - habit.rates["persona"])
     return tuple(found[:_HABITS])
