@@ -14,7 +14,7 @@ from sparring.analysis.likeness import compare
 from sparring.analysis.notes import Scout
 from sparring.api.models import as_base, as_ghost
 from sparring.api.scouting import Scouted, Scouting
-from sparring.corpus.corpus import Corpus, Paths, as_list
+from sparring.corpus.corpus import Corpus, Entry, Paths, as_list
 from sparring.corpus.game_filter import GameFilter, day_of, is_day
 from sparring.corpus.own_games import own_games
 from sparring.corpus.selection import (
@@ -206,12 +206,17 @@ def _expected_uses(observer: Observer, base: Base, recording: Recording, port: i
 def _comparison(corpus: Corpus, own: Scouted, other: Scouted, turning: str | None) -> Facts:
     """The differences are the second's from the first, so over time the earlier play is first."""
     first, second = (
-        list(corpus.spread("Comparing", subject.ports, partial(play_of, own.scout)))
+        list(corpus.spread("Comparing", _latest(subject), partial(play_of, own.scout)))
         for subject in ((other, own) if turning else (own, other))
     )
     likeness = compare(own.scout, first, second, own.shipped)
     facts = {"games": len(other.ports), "since": turning, "likeness": asdict(likeness)}
     return facts | (changes_since(other, own) if turning else {})
+
+
+def _latest(subject: Scouted) -> dict[Entry, int]:
+    """The games whose single moments the dossier holds."""
+    return {subject.entries[number]: game.own.port for number, game in subject.notes.items()}
 
 
 def _write_queue(

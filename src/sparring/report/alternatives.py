@@ -16,9 +16,9 @@ from sparring.analysis.typical import Record
 
 _COMMON = 0.08
 """An option is advised only if the player, or a typical one, takes it this often."""
-_LEAST_ROOM = 0.02
+_LEAST_ROOM = 0.03
 _FEWEST_OWN, _FEWEST_PUNISHES = 5, 3
-_MOST_BORROWED = 200
+_MOST_BORROWED = 300
 """Others' uses of an option weigh as this many at most, as it may go otherwise for this player."""
 _PRIOR_USES = 10
 _ANSWERS = 3

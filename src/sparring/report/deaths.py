@@ -6,7 +6,7 @@ import numpy as np
 
 from sparring.analysis.dossier import Dossier
 from sparring.analysis.notes import GameNotes, Notes, Scout
-from sparring.analysis.situations import Key, Situations
+from sparring.analysis.situations import WAITS, Key, Situations
 from sparring.report.examples import Facts, example
 
 _GAMES_WITH_CLIPS = 100
@@ -65,8 +65,10 @@ class _Blame:
         if key.condition >= 0 or not self._known.is_teachable(key):
             return None
         option = self._known.book.text(phrase)
-        if option in situation.forced or (
-            situation.is_execution and option not in situation.mistakes
+        if (
+            option == WAITS
+            or option in situation.forced
+            or (situation.is_execution and option not in situation.mistakes)
         ):
             return None
         return ("technique", "event", "state", "range", "move").index(situation.kind)

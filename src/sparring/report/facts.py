@@ -20,7 +20,7 @@ from sparring.report.results import character_name, exchanges, results
 from sparring.report.stage_maps import stage_maps
 from sparring.support.text import counted, some_of
 
-_FEW_GAMES, _FEW_PLAYERS = 4, 10
+_FEW_GAMES, _FEW_PLAYERS = 4, 20
 
 
 def plan_facts(dossier: Dossier) -> Facts:
@@ -75,8 +75,9 @@ def changes_since(before: Dossier, after: Dossier) -> Facts:
 
 def _peers(dossier: Dossier) -> int:
     """How many other players of this character say what is typical."""
-    norms = filter(None, dossier.table.norms)
-    return max((norm.players for norm, peers in norms if peers == "character"), default=0)
+    shipped = (dossier.shipped or Typical()).norms.get(dossier.table.character, {})
+    met = (norm for norm, peers in filter(None, dossier.table.norms) if peers == "character")
+    return max((norm.players for norm in (*shipped.values(), *met)), default=0)
 
 
 def _typical_words(dossier: Dossier) -> str:
@@ -104,7 +105,7 @@ def _warnings(dossier: Dossier) -> Iterator[str]:
         yield (
             f"there is too little typical play of {name} to compare with"
             f"{f' (only {peers} players)' * bool(peers)}, so other characters "
-            "stand in where they can, and the plan says little of its own moves"
+            "stand in where it is thinnest, and the plan is less sure"
         )
 
 

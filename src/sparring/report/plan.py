@@ -17,19 +17,19 @@ ITEMS = 3
 Kind = Literal["costly", "mistake", "always", "never", "death", "read"]
 _LEAST_ODDS_RATIO, _FALSE_READS = 1.4, 0.25
 _SURE_OF_LEAK, _SURE_OF_READ, _FEWEST_READ = 0.4, 0.25, 12
-_SURE = 2
-"""Standard errors by which a leak must cost more than its alternative."""
+_SURE = 1.65
+"""Standard errors by which a leak must cost more than its alternative: 95%, one-sided."""
 _LEAST_LEAK, _LEAST_READ, _LEAST_EXPOSURE = 0.15, 0.27, 0.2
-_ALWAYS, _SELDOM, _STAPLE = 0.9, 0.15, 0.15
+_ALWAYS, _SELDOM, _STAPLE = 0.9, 0.15, 0.25
 """A rate that is always; the part of the typical that is never; a rate too common to go without."""
 _NEVER_BY_CHANCE = 0.03
-_NOMINAL = 0.1
+_NOMINAL = 0.05
 """Where no cost is shown, a use is ranked as costing this much of the usual punish."""
 _ASIDE = 0.3
 """The weight of a spot that is no key situation, and so is harder to notice and to practise."""
 _LEAST_ASIDE = 0.15
 """Of the usual punish, which a leak in such a spot must cost each game."""
-_MOST_SHARED = 0.3
+_MOST_SHARED, _MORE_PUNISHED = 0.3, 1.25
 
 
 class Item(NamedTuple):
@@ -119,7 +119,9 @@ class Planner:
         kind: Kind = "mistake" if is_mistake else "always" if is_always else "costly"
         least = 0 if kind == "costly" else _NOMINAL * self._punish
         choices = weigh.alternatives(table, row, column)
-        is_judged = is_mistake or (rate >= _LEAST_LEAK and self._loses(row, column))
+        is_judged = is_mistake or (
+            rate >= _LEAST_LEAK and self._loses(row, column) and self._is_a_spot(row, column)
+        )
         if is_judged and (best := next(filter(_is_proven, choices), None)):
             each = max(best.gap.at_least(1), least) * (1 if is_mistake else self._focus(row))
             item = Item(habit, kind, extra * each, best, extra * best.gap.size)
@@ -141,10 +143,17 @@ class Planner:
         situation = self._table.situation(row)
         if not situation.is_defence:
             won = [(s.kills if situation.success == "kills" else s.lands) for s in (own, whole)]
-            return bool(won[0] / own.uses < won[1] / whole.uses)
+            return bool(won[0] / own.uses < won[1] / whole.uses and own.lands < own.uses / 2)
         lost, gained = own.taken + self._life * own.deaths, own.dealt + self._life * own.kills
         is_exposed = own.punished + own.deaths >= _LEAST_LEAK * own.uses
         return bool(not situation.is_execution and is_exposed and lost > gained)
+
+    def _is_a_spot(self, row: int, column: int) -> bool:
+        """Outside key situations, an option that is punished no more than elsewhere is no news."""
+        table, own = self._table, self._table.sums(row, column)
+        anywhere = table.moments.punishers[table.column_of == column] >= 0
+        usual = anywhere.sum() / max(len(anywhere), 1)
+        return bool(table.situation(row).is_key or own.punished > _MORE_PUNISHED * usual * own.uses)
 
     def _nevers(self, row: int) -> Iterator[Item]:
         """The character's staples that the player goes without."""
@@ -180,6 +189,7 @@ class Planner:
             or not _is_precise(found, _SURE_OF_READ)
             or exposure < _LEAST_EXPOSURE
             or own.lands > exposure * own.uses * (2 if situation.is_key else 1)
+            or not self._is_a_spot(row, column)
             or not weigh.answers(table, row, column, self._faced)
         ):
             return None
