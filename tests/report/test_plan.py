@@ -2,11 +2,12 @@
 
 import numpy as np
 import pytest
+from benchmarks.scouting.habits import r_squared
 
 import sparring
 from helpers.replays import FOX, STAND
 from helpers.scenes import Actor, foe, scene
-from sparring.analysis.dossier import Dossier
+from sparring.analysis.dossier import Dossier, typical_for
 from sparring.analysis.notes import Scout
 from sparring.analysis.typical import Norm, Typical
 from sparring.analysis.values import Sample, ValueModel
@@ -188,3 +189,17 @@ def test_di_on_a_throw_is_judged_by_the_throw_whose_damage_is_no_punish(report):
 def test_it_says_when_a_character_has_too_little_typical_play(report):
     warnings = (" ".join(report([Actor(who).do(JAB, 9)])["warnings"]) for who in (SHEIK, FOX))
     assert ["too little typical play of Sheik" in each for each in warnings] == [True, False]
+
+
+def test_always_taking_the_best_option_is_no_leak(report):
+    ann = Actor()
+    for _ in range(30):
+        ann.do(STAND, 9, y=27).do(SHIELD, 9).do(DROP, 9)
+    assert "shield drop" not in [leak["move"] for leak in report([ann])["plan"]["leaks"]]
+
+
+def test_the_shipped_values_fit_the_profiles_features(melee):
+    scout = Scout(SPEC, typical_for(None, SPEC.profile).values)
+    games = map(sparring.read, sorted(melee.glob("games/b/*"))[::40])
+    samples = [sample for game in games for sample in scout.samples(game, game.fighters[0].port)]
+    assert r_squared(scout.values, samples) > 0.25

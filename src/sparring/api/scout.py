@@ -8,10 +8,8 @@ from typing import Literal
 
 import numpy as np
 
-from sparring.analysis import habits
 from sparring.analysis.comparison import play_of
 from sparring.analysis.likeness import compare
-from sparring.analysis.notes import Scout
 from sparring.api.models import as_base, as_ghost
 from sparring.api.scouting import Scouted, Scouting
 from sparring.corpus.corpus import Corpus, Entry, Paths, as_list
@@ -135,11 +133,6 @@ def scout(
         with writing_text(output, _OTHER_PAGE, force=force) as file:
             file.write(report_page(facts, drawn))
     return facts
-
-
-def habits_in(games: Sequence[tuple[Recording, int]]) -> list[Facts]:
-    """For the game's window. See `analysis.habits.habits_in`."""
-    return habits.habits_in(Scout(load_report_spec(games[0][0].game)), games) if games else []
 
 
 def _dossier(

@@ -17,6 +17,8 @@ ITEMS = 3
 Kind = Literal["costly", "mistake", "always", "never", "death", "read"]
 _LEAST_ODDS_RATIO, _FALSE_READS = 1.4, 0.25
 _SURE_OF_LEAK, _SURE_OF_READ, _FEWEST_READ = 0.4, 0.25, 12
+_MARKED_ODDS = 2
+"""A choice drifts with the opponent, so only a marked taste for one is a lasting leak."""
 _SURE = 1.65
 """Standard errors by which a leak must cost more than its alternative: 95%, one-sided."""
 _LEAST_LEAK, _LEAST_READ, _LEAST_EXPOSURE = 0.15, 0.27, 0.2
@@ -115,12 +117,16 @@ class Planner:
         if situation.title == LOSING_A_LIFE:
             return Item(habit, "death", extra * self._life, None, extra * self._life)
         is_mistake = table.options[column] in situation.mistakes
-        is_always = rate >= _ALWAYS and self._has_staples(row)
+        is_always = rate >= _ALWAYS and found.typical < 0.5 and self._has_staples(row)
         kind: Kind = "mistake" if is_mistake else "always" if is_always else "costly"
         least = 0 if kind == "costly" else _NOMINAL * self._punish
         choices = weigh.alternatives(table, row, column)
+        is_marked = rate * (1 - found.typical) >= _MARKED_ODDS * found.typical * (1 - rate)
         is_judged = is_mistake or (
-            rate >= _LEAST_LEAK and self._loses(row, column) and self._is_a_spot(row, column)
+            rate >= _LEAST_LEAK
+            and is_marked
+            and self._loses(*habit[:2])
+            and self._is_a_spot(*habit[:2])
         )
         if is_judged and (best := next(filter(_is_proven, choices), None)):
             each = max(best.gap.at_least(1), least) * (1 if is_mistake else self._focus(row))
@@ -130,7 +136,13 @@ class Planner:
                 if least or situation.is_key or item.stake >= _LEAST_ASIDE * self._punish
                 else None
             )
-        if least and choices and choices[0].gap.at_least(-1) > 0:
+        # With no cost shown, the usual option must at least not look worse.
+        doubt = -1 if is_mistake or situation.is_execution else 0
+        if (
+            least
+            and choices
+            and choices[0].gap.size >= doubt * min(choices[0].gap.error, self._punish)
+        ):
             return Item(habit, kind, extra * least, choices[0])
         return None
 
