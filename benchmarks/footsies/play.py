@@ -53,7 +53,7 @@ def run(bench: Bench, report: Report) -> None:
     )
     few, many = rows[f"Ghost, from {_FEW}"], rows[f"Ghost, from {_MANY}"]
     for name, value, sense, must, aim in (
-        (f"Rounds won, from {_FEW} logs", few.wins, ">=", 0.8, 0.88),
+        (f"Rounds won, from {_FEW} logs", few.wins, ">=", 0.83, 0.87),
         ("Gap in hits confirmed", abs(few.confirmed - person.confirmed), "<=", 0.08, 0.04),
         (f"Rounds won, from {_MANY} logs", many.wins, ">=", 0.85, 0.9),
         ("Widest gap in a common action", many.widest_gap(person), "<=", 0.15, 0.1),

@@ -14,12 +14,19 @@ from benchmarks.habits.styles import HELD_OUT, TUNED
 from benchmarks.habits.tally import Tally
 from benchmarks.habits.trial import Result, trial
 from benchmarks.report import Report
+from sparring.alpha.state import Action
 
 _KEPT = {1: (0.55, 0.7), 3: (0.78, 0.9), 9: (0.88, 0.95)}
 """By matches learned: the share that must be kept, and the aim."""
 _USUAL = 3
 _FOR_WINS, _FOR_HABITS = 48, 18
 """Test matches. Wins are judged only for the ghost of `_USUAL` matches, as they need many."""
+_MOVES = [
+    action.name.lower()
+    for action in Action
+    if Action.DASH_FORWARD <= action <= Action.ANTI_AIR
+    and action not in (Action.JUMP_START, Action.LANDING)
+]
 _EXCESSES: dict[str, Callable[[Tally], float]] = {
     "Inputs that last one frame": lambda tally: tally.a_minute(tally.blips),
     "Attacks on a downed opponent": lambda tally: tally.a_minute(tally.attacks_on_downed),
@@ -28,6 +35,16 @@ _EXCESSES: dict[str, Callable[[Tally], float]] = {
 
 def share_kept(results: Sequence[Result]) -> float:
     return sum(r.kept for r in results) / sum(len(r.habits) for r in results)
+
+
+def share_of_rates(results: Sequence[Result]) -> float:
+    """A ghost that overdoes a habit gains nothing by it."""
+    return np.mean([min(h.ghost / h.owner, 1) for r in results for h in r.habits])
+
+
+def pace(results: Sequence[Result]) -> float:
+    """Dashes, jumps and attacks a minute, over the owners'."""
+    return excess(results, lambda t: t.a_minute(sum(t.begun.get(name, 0) for name in _MOVES)))
 
 
 def gap_in_wins(results: Sequence[Result]) -> float:
@@ -46,6 +63,8 @@ def summary(results: Sequence[Result]) -> dict[str, str]:
     wins = [np.mean([getattr(r, side).wins for r in results]) for side in ("ghost", "owner")]
     return {
         "Habits kept": f"{share_kept(results):.0%}",
+        "Mean share of each habit's rate": f"{share_of_rates(results):.0%}",
+        "Moves a minute": f"{pace(results):.2f}x",
         "Fewest kept": f"{fewest.kept} of {len(fewest.habits)} ({fewest.player})",
         "Wins; the owners'": "{:.0%}; {:.0%}".format(*wins),
         "Gap in wins": f"{gap_in_wins(results):.0%}",
@@ -100,6 +119,8 @@ def run(bench: Bench, report: Report) -> None:
     for count, (must, aim) in _KEPT.items():
         name = f"Held-out habits kept, from {count}"
         report.target(name, share_kept(ours[count]), ">=", must, aim, "{:.0%}")
-    report.target("Gap in wins", gap_in_wins(ours[_USUAL]), "<=", 0.15, 0.05, "{:.0%}")
+    report.target("Share of the rates", share_of_rates(ours[_USUAL]), ">=", 0.8, 0.9, "{:.0%}")
+    report.target("Gap in moves a minute", abs(pace(ours[_USUAL]) - 1), "<=", 0.05, None, "{:.0%}")
+    report.target("Gap in wins", gap_in_wins(ours[_USUAL]), "<=", 0.08, 0.05, "{:.0%}")
     for name, rate in _EXCESSES.items():
         report.target(name, excess(ours[_USUAL], rate), "<=", 1.5, None, "{:.1f}x")

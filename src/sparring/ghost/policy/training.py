@@ -45,6 +45,7 @@ class Preset(NamedTuple):
     fine_tuning: Schedule
     radius: float
     """This and other distances between cases are shares of how far apart frames are in general."""
+    margin: float
     guidance: float
     dead_zone: float
     """In bits."""
@@ -59,6 +60,7 @@ PRESETS = {
         Schedule(6, (200, 8000), 512, Rates(8e-3, 0.2, 0.05), 0, (0.05,), 0.15, blind=0.12),
         Schedule(20, (150, 4000), 256, Rates(5e-3, 2, 0.5), 0.1, (0, 0.1, 0.45), 0, blind=0.12),
         radius=1,
+        margin=0.04,
         guidance=0.875,
         dead_zone=0.5,
         calibrates=False,
@@ -68,12 +70,13 @@ PRESETS = {
         Schedule(4, (100, 40_000), 1024, Rates(6e-3, 0.15, 0.05), 0, (0.02,), 0.2, blind=0.125),
         Schedule(4, (10, 1000), 512, Rates(2e-3, 1.5, 1), 0.1, (0.02,), 0.15, blind=0.2),
         radius=0.5,
+        margin=0.1,
         guidance=1,
         dead_zone=0,
         calibrates=True,
     ),
 }
-_MARGIN, _SLACK = 0.04, 0.02
+_SLACK = 0.02
 _BAND_PACE = 0.3
 """How fast the step between two neighbouring bands is learned, against a code's row."""
 _QUANTILES, _MOST_CLIPS, _FLOOR = 32, 512, 7 * BIT
@@ -220,7 +223,7 @@ def _network(
 def _settings(preset: Preset, apart: float, most_clips: int) -> Ints:
     settings = {
         Setting.RADIUS: preset.radius * apart,
-        Setting.MARGIN: _MARGIN * apart,
+        Setting.MARGIN: preset.margin * apart,
         Setting.SLACK: _SLACK * apart,
         Setting.GUIDANCE: preset.guidance * 16,
         Setting.DEAD_ZONE: preset.dead_zone * BIT,
