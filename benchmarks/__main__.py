@@ -52,6 +52,7 @@ PARTS = {
     "melee-bridge": "melee.bridge.run",
     "c": "c_runtime.run",
     "scale": "scale.run",
+    "teams": "teams.kept.run",
     "app": "app.speed.run",
     "nightly": "nightly.run",
     "warm": "start_up.warm",

@@ -12,10 +12,10 @@ from sparring.support.errors import SparringError
 from sparring.support.files import locked, make_folder
 from sparring.support.listener import Listener
 
-DEMO_PLAYER = "rushdown"
+DEMO_PLAYER = "zoner"
 FIGHTS = {"melee": "melee", "alpha_fighter": "play", "ikemen": "ikemen"}
 """The public call that starts each game with a ghost."""
-_DEMO_OPPONENTS = ("zoner", "turtle", "grappler", "jumper", "footsies")
+_DEMO_OPPONENTS = ("grappler", "footsies", "jumper", "turtle", "rushdown")
 _DEMO_SESSIONS, _DEMO_GAMES = 5, 6
 
 
