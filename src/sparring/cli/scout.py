@@ -101,6 +101,9 @@ def scout(
     if others := [habit for habit in habits if not habit.get("planned")]:
         show("Other habits:" if plan.get("leaks") or plan.get("reads") else "Habits:")
         show_table(map(_habit_row, others), "<><<")
+    if facts["teamwork"]:
+        show("With a partner:")
+        show_table(map(_team_row, facts["teamwork"]), "<><")
     if (changes := facts["against"]) and changes["since"]:
         for trend, title in _TRENDS.items():
             if changes[trend]:
@@ -124,6 +127,11 @@ def _change_row(change: dict[str, Any]) -> tuple[str, str, str, str]:
     points = change["before"], change["after"]
     before, after = (format(point["value"], style) if point else "none" for point in points)
     return f"  {change['name']}", before, "to", after
+
+
+def _team_row(habit: dict[str, Any]) -> tuple[str, str, str]:
+    otherwise = f"{habit['otherwise']:.0%} {habit['against']}"
+    return f"  {habit['habit']}", f"{habit['uses']} of {habit['chances']}", otherwise
 
 
 def _habit_row(habit: dict[str, Any]) -> tuple[str, str, str, str]:

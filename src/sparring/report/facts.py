@@ -8,6 +8,7 @@ import numpy as np
 
 from sparring.analysis.dossier import NOBODY, Dossier
 from sparring.analysis.habits import habits_carried
+from sparring.analysis.teamwork import team_habits
 from sparring.analysis.typical import Typical
 from sparring.ghost.ghost import Ghost
 from sparring.profiles.report_spec import ReportSpec
@@ -53,6 +54,7 @@ def facts_of_games(dossier: Dossier, other: Dossier | None = None) -> Facts:
             options.habit(habit) | {"planned": habit not in headlines.plan.others}
             for habit in headlines.habits
         ],
+        "teamwork": _teamwork(dossier),
         "against": None,
         "progress": progress(dossier, plan),
         "results": results(dossier),
@@ -71,6 +73,20 @@ def changes_since(before: Dossier, after: Dossier) -> Facts:
     blocks = [*before.ledger.blocks, *after.ledger.blocks]
     whole = replace(after, games=[*before.games, *after.games], blocks=blocks)
     return changes(whole, plan_facts(whole), len(before.ledger.games))
+
+
+def _teamwork(dossier: Dossier) -> list[Facts]:
+    return [
+        {
+            "habit": habit.words,
+            "uses": habit.uses,
+            "chances": habit.chances,
+            "otherwise": habit.otherwise,
+            "against": habit.otherwise_words,
+        }
+        for habit in team_habits([game.teamwork for game in dossier.games])
+        if habit.is_shown
+    ]
 
 
 def _peers(dossier: Dossier) -> int:
@@ -123,6 +139,7 @@ def facts_of_ghost(spec: ReportSpec, ghost: Ghost, anonymous: bool) -> Facts:
         "typical": "other players",
         "warnings": [*warnings, remark] if remark else warnings,
         "habits": habits,
+        "teamwork": [],
         "moves": [{"name": spec.name_of(m), "count": n} for m, n in uses.most_common(16) if n],
         **{name: [] for name in ("dates", "filters", "techniques", "strings", "stages", "deaths")},
         **dict.fromkeys(("against", "distances", "exchanges", "plan", "progress", "results")),
