@@ -12,6 +12,7 @@ from sparring.game.agent import FIRST_BUTTON, NUMPAD, turned
 BUTTONS = "abcxyz"
 BLOCKING, DOWN, WAKING, JUMP_IN, DASH_BACK = range(150, 160), 5110, 5120, 54, 105
 _SLIPS = 0.04
+_GETTING_UP = 14
 
 
 class Move(NamedTuple):
@@ -43,7 +44,6 @@ class Owner:
     def reset(self, seed: int) -> None:
         self._random, self._plan = random.Random(seed), deque[int]()
         self._seen = deque[Mapping[str, Any]](maxlen=self._style.reaction)
-        self._waking = 20
 
     def act(self, frame: Frame) -> int:
         own, style, chance = frame.own, self._style, self._random.random
@@ -52,8 +52,7 @@ class Owner:
         gap, is_new = abs(late["x"] - own["x"]), late["state_frame"] == 0
         is_free = own["control"] and not own["airborne"]
         if own["state"] == WAKING:
-            self._waking = max(self._waking, own["state_frame"])
-            if own["state_frame"] == self._waking - 2 * len(style.on_waking.motion):
+            if own["state_frame"] == _GETTING_UP + 1 - 2 * len(style.on_waking.motion):
                 self._plan = self._steps(style.on_waking) if chance() < 0.8 else deque([1] * 20)
         elif own["state"] >= 5000:
             self._plan.clear()
@@ -99,11 +98,17 @@ class Owner:
 _JAB, _KICK, _SWEEP = Move("5", "x", 200), Move("5", "b", 240), Move("2", "b", 440)
 _PALM, _UPPER, _BLOW = Move("236", "x", 1000), Move("623", "y", 1110), Move("214", "x", 1200)
 _SHOT, _LUNGE, _LAUNCH = Move("236", "x", 900), Move("2", "x", 700), Move("2", "y", 410)
-FOE = Style("kfm", (_JAB, _SWEEP, _SWEEP), (_PALM,), _JAB, _KICK, 18, 0.6, 0.25)
-TUNED_ON = {"monk": Style("kfm", (_JAB, _SWEEP), (_PALM, _BLOW), _UPPER, _UPPER, 14, 0.6, 0.08)}
-UNSEEN = {
-    "kicker": Style("kfm", (_KICK, _SWEEP), (_BLOW, _UPPER), _PALM, _UPPER, 16, 0.5, 0.05),
-    "boxer": Style("kfm", (_JAB, _SWEEP), (_PALM,), _UPPER, _BLOW, 12, 0.7, 0.12),
-    "zoner": Style("Guymba", (_KICK, _LAUNCH), (_SHOT,), _LAUNCH, _LAUNCH, 15, 0.7, 0.05),
-    "lunger": Style("Guymba", (_LUNGE, _LAUNCH, _KICK), (_SHOT,), _SHOT, _LAUNCH, 13, 0.55, 0.1),
-}
+PAIRS = (
+    {
+        "kicker": Style(
+            "kfm", (_KICK, _SWEEP, _SWEEP), (_BLOW, _PALM), _UPPER, _UPPER, 14, 0.55, 0.15
+        ),
+        "zoner": Style("Guymba", (_KICK, _LAUNCH), (_SHOT,), _SHOT, _LAUNCH, 15, 0.7, 0.15),
+    },
+    {
+        "boxer": Style("kfm", (_JAB, _SWEEP), (_PALM,), _PALM, _BLOW, 12, 0.5, 0.2),
+        "lunger": Style(
+            "Guymba", (_LUNGE, _LAUNCH, _LAUNCH), (_SHOT,), _LAUNCH, _LAUNCH, 13, 0.6, 0.15
+        ),
+    },
+)

@@ -1,6 +1,6 @@
-"""python -m benchmarks.ikemen.trial FOLDER [OWNER...]
+"""python -m benchmarks.ikemen.trial FOLDER
 
-Owners and ghosts fight the same script, through the mod, in CPU slots. Set the game's frame rate
+Two scripts fight through the mod, and then each one's ghost fights the other. Set the game's frame rate
 very high first. The second character is Guymba, from the game dippypixel/hq-the-game.
 """
 
@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import replace
-from itertools import count, groupby
+from itertools import chain, groupby, islice
 from pathlib import Path
 
 import numpy as np
@@ -27,7 +27,7 @@ from sparring.game.agent import FIRST_BUTTON, NUMPAD, STICK, Agent, turned
 from sparring.game.recording import Recording
 from sparring.support.compiled import Flags, Ints
 
-LESSON = 5 * 3600
+FRAMES = 5 * 3600
 _MOTION_FRAMES, _LONGEST_MATCH = 15, 99
 Rate = tuple[int, int]
 
@@ -50,27 +50,20 @@ class _Seats:
         return future
 
 
-def play(place: Installation, style: Style, agent: Agent, seed: int, frames: int) -> Recording:
-    """One long match, which is broken off after so many frames of fighting."""
+def play(
+    place: Installation, styles: Sequence[Style], agents: Sequence[Agent], seed: int, frames: int
+) -> Recording:
+    """One long match, which is broken off after so many frames."""
     options = f"-loadmotif -nosound -nojoy -rounds {_LONGEST_MATCH} -p1.ai 1 -p2.ai 1".split()
-    sides = ["-p1", style.character, "-p2", owners.FOE.character]
+    sides = ["-p1", styles[0].character, "-p2", styles[1].character]
     game, found = Game([str(place.program()), *options, *sides], place.folder), list[Recording]()
-    foe, fought = Owner(owners.FOE), count(1)
-    act = foe.act
-
-    def act_until_done(frame: sparring.Frame) -> int:
-        if frame.own["fighting"] and next(fought) == frames:
-            game.process.kill()
-        return act(frame)
-
-    foe.act = act_until_done  # type: ignore[method-assign]
     session = Session(
-        place.folder, _Seats([agent, foe], seed), (), lambda b, won: found.append(b.recording(won))
+        place.folder, _Seats(agents, seed), (), lambda b, won: found.append(b.recording(won))
     )
     lines, answers = game.connect()
     with lines, answers:
-        session.converse(lines, answers)
-    game.process.wait()
+        session.converse(islice(lines, frames), answers)
+    game.process.kill()
     return replace(found[0], fighters=tuple(replace(f, cpu=False) for f in found[0].fighters))
 
 
@@ -82,9 +75,9 @@ def _share(rows: Ints, holds: Callable[[int], object]) -> Rate:
     return sum(bool(holds(row)) for row in rows.tolist()), len(rows)
 
 
-def motions(match: Recording, moves: Sequence[Move]) -> Rate:
+def motions(match: Recording, port: int, moves: Sequence[Move]) -> Rate:
     """Of the motions that were made on the ground and in control, those that gave their move."""
-    own = match.fighter(1)
+    own = match.fighter(port)
     pads, columns, given, made = own.inputs["pad"], own.columns, 0, 0
     is_free = (columns["control"] > 0) & (columns["airborne"] == 0) & (columns["fighting"] > 0)
     for move in {move for move in moves if len(move.motion) > 1}:
@@ -106,8 +99,8 @@ def _fits(ways: Sequence[int], wanted: Sequence[int]) -> bool:
     return is_down and any(list(ways[-len(slip) :]) == list(slip) for slip in slips)
 
 
-def habits(match: Recording, style: Style) -> dict[str, Rate]:
-    own, foe = (match.fighter(port).columns for port in (1, 2))
+def habits(match: Recording, port: int, style: Style) -> dict[str, Rate]:
+    own, foe = (match.fighter(each).columns for each in (port, 3 - port))
     state, gap = own["state"], abs(own["x"] - foe["x"])
     is_free = (own["control"] > 0) & (own["airborne"] == 0) & (own["fighting"] > 0)
     jumps, falls = _onsets(foe["state"] == owners.JUMP_IN), _onsets(foe["state"] == owners.DOWN)
@@ -128,31 +121,37 @@ def habits(match: Recording, style: Style) -> dict[str, Rate]:
     }
 
 
-def rounds_won(match: Recording) -> Rate:
-    own, foe = (match.fighter(port).columns for port in (1, 2))
+def rounds_won(match: Recording, port: int) -> Rate:
+    own, foe = (match.fighter(each).columns for each in (port, 3 - port))
     return _share(_onsets(own["fighting"] == 0), lambda r: own["health"][r] > foe["health"][r])
 
 
-def measures(match: Recording, style: Style) -> dict[str, Rate]:
+def measures(match: Recording, port: int, style: Style) -> dict[str, Rate]:
     moves = [*style.specials, style.on_waking, style.anti_air]
-    return {"motions": motions(match, moves), **habits(match, style), "rounds": rounds_won(match)}
+    return {
+        "motions": motions(match, port, moves),
+        **habits(match, port, style),
+        "rounds": rounds_won(match, port),
+    }
 
 
-def trial(place: Installation, style: Style, frames: int) -> Iterator[dict[str, Rate]]:
-    """The owner's rates, and then those of a ghost of five other minutes."""
-    with tempfile.TemporaryDirectory() as folder:
-        save_match(play(place, style, Owner(style), 1, LESSON), Path(folder) / "lesson.match")
-        ghost = sparring.learn(folder, "p1", workers=1)
-    for agent in (Owner(style), sparring.agent(ghost)):
-        yield measures(play(place, style, agent, 2, frames), style)
+def trial(place: Installation, styles: Sequence[Style]) -> Iterator[list[dict[str, Rate]]]:
+    """For each side, its owner's rates in the lesson, and its ghost's in as much other play."""
+    lesson = play(place, styles, [*map(Owner, styles)], 1, FRAMES)
+    for port, style in enumerate(styles, 1):
+        with tempfile.TemporaryDirectory() as folder:
+            save_match(lesson, Path(folder) / "lesson.match")
+            ghost = sparring.learn(folder, f"p{port}", workers=1)
+        agents = [sparring.agent(ghost) if each is style else Owner(each) for each in styles]
+        test = play(place, styles, agents, 2, FRAMES)
+        yield [measures(match, port, style) for match in (lesson, test)]
 
 
 def main() -> None:
     place, report, rows = Installation.at(sys.argv[1]), Report(), []
     place.install()
-    styles = owners.TUNED_ON | owners.UNSEEN
-    for name in sys.argv[2:] or owners.UNSEEN:
-        owner, ghost = trial(place, styles[name], 3 * LESSON)
+    results = (zip(pair, trial(place, [*pair.values()]), strict=True) for pair in owners.PAIRS)
+    for name, (owner, ghost) in chain.from_iterable(results):
         for what in owner:
             rows.append([name, what, *("{} of {}".format(*side[what]) for side in (owner, ghost))])
             theirs, its = (uses / max(chances, 1) for uses, chances in (owner[what], ghost[what]))

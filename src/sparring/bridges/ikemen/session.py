@@ -1,8 +1,9 @@
 """Sparring's side of the conversation: matches begin and end, and the user chooses who plays."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future
+from itertools import takewhile
 from pathlib import Path
 from typing import BinaryIO, Protocol
 
@@ -13,7 +14,7 @@ from sparring.game.agent import Agent
 from sparring.support.errors import SparringError
 
 _NEXT_PLAYER, _NEXT_SLOT = "n", "s"
-_FRAMES_SHOWN, _LONGEST_LINE = 300, 1 << 16
+_FRAMES_SHOWN = 300
 _OWN_AI = "the game's AI"
 
 
@@ -49,10 +50,10 @@ class Session:
         self._failed: set[int] = set()
         self._cursor = self._shown_until = 0
 
-    def converse(self, lines: BinaryIO, answers: BinaryIO) -> None:
+    def converse(self, lines: Iterable[bytes], answers: BinaryIO) -> None:
         """Until the game ends. However it stops, the match under way is handed over."""
         try:
-            while (line := lines.readline(_LONGEST_LINE)).endswith(b"\n"):
+            for line in takewhile(lambda line: line.endswith(b"\n"), lines):
                 self.has_heard = True
                 try:
                     with self._lock:
