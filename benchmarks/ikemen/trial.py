@@ -1,7 +1,7 @@
 """python -m benchmarks.ikemen.trial FOLDER
 
-Two scripts fight through the mod, and then each one's ghost fights the other. Set the game's frame rate
-very high first. The second character is Guymba, from the game dippypixel/hq-the-game.
+Two scripts fight through the mod, and then each one's ghost fights the other.
+Set the game's frame rate very high first. docs/ikemen.md says where the characters are from.
 """
 
 import sys

@@ -44,17 +44,15 @@ class Owner:
             return self._fight(own, mark)
         if is_combo and teamwork.HANGS_BACK in self.habits:
             return _run(own["x"] - mark["x"]) if abs(own["x"] - mark["x"]) < 3 * REACH else 0
-        if target["state"] == HURT and abs(target["x"] - own["x"]) < REACH:
-            return self._fight(own, target)
-        is_far = (mark["x"] - own["x"]) * (mark["x"] - mate["x"]) < 0
+        beyond = (own["x"] - mark["x"]) * (1 if mark["x"] > mate["x"] else -1)
+        if teamwork.FLANKS in self.habits and beyond < REACH / 2:
+            return _run(mark["x"] - mate["x"])
         if self._plan == "drift":
-            if teamwork.FLANKS in self.habits and not is_far:
-                return _run(mark["x"] - mate["x"])
-            if teamwork.STAYS_CLOSE in self.habits and is_far:
-                return _run(mate["x"] - mark["x"])
             return _run(self._way)
         if teamwork.HUNTS_WEAK in self.habits:
             target = min(foes, key=lambda foe: foe["health"])
+        if teamwork.SPLITS in self.habits:
+            target = foes[foes[0] is mark]
         return self._fight(own, target)
 
     def _fight(self, own: Fighter, foe: Fighter) -> int:
@@ -75,12 +73,12 @@ def _run(way: float) -> int:
 
 
 _R, _F, _H = teamwork.RESCUES, teamwork.FLANKS, teamwork.HANGS_BACK
-_J, _S, _W = teamwork.JOINS, teamwork.STAYS_CLOSE, teamwork.HUNTS_WEAK
+_J, _S, _W = teamwork.JOINS, teamwork.SPLITS, teamwork.HUNTS_WEAK
 TUNED_ON = {"guard": ((_R, _F, _H), 0.5, 14)}
 UNSEEN = {
-    "shadow": ((_R, _S, _J), 0.3, 16),
+    "shadow": ((_R, _W, _J), 0.7, 16),
     "pincer": ((_R, _F, _J), 0.35, 12),
-    "second": ((_R, _S, _H), 0.55, 18),
-    "hunter": ((_R, _W, _H), 0.6, 15),
+    "second": ((_R, _S, _H), 0.75, 18),
+    "hunter": ((_W, _R, _H), 0.8, 15),
 }
 """Each owner's habits, eagerness and reaction."""

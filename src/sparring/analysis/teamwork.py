@@ -19,15 +19,14 @@ _GAP, _REACTION, _ANSWER, _JOURNEY = 1 / 3, 1 / 3, 2 / 3, 2
 _FEWEST_CHANCES, _LEAST_GAIN = 8, 0.2
 RESCUES = "goes for whoever is hitting their partner"
 JOINS, HANGS_BACK = "joins in their partner's combos", "hangs back while their partner combos"
-FLANKS, STAYS_CLOSE = "takes the far side of their partner's foe", "keeps to their partner's side"
+FLANKS = "takes the far side of their partner's foe"
 HUNTS_WEAK, HUNTS_STRONG = "goes for the weaker foe", "goes for the stronger foe"
 HELPS, SPLITS = "goes for their partner's foe", "takes on the foe that their partner is not"
 _OTHERWISE = {
     RESCUES: "at other times",
     JOINS: "at other times",
     HANGS_BACK: "at other times",
-    FLANKS: "for coming back",
-    STAYS_CLOSE: "for going round",
+    FLANKS: "for the near side",
     HUNTS_WEAK: "for the stronger",
     HUNTS_STRONG: "for the weaker",
     HELPS: "for the other",
@@ -139,9 +138,8 @@ class _Play:
 
         to_mark = self._of_mark(self._ways)
         is_far = to_mark * np.sign(self._of_mark(self._foes.x) - self._mate.x) < 0
-        goes, returns = self._changes(is_far, ~is_far), self._changes(~is_far, is_far)
-        yield FLANKS, goes, returns
-        yield STAYS_CLOSE, returns, goes
+        sides = is_far[self._sampled(self._is_on & self._own.is_free, _JOURNEY)]
+        yield FLANKS, sides, ~sides
 
         # Whom they go for shows only while they stand between their foes.
         between = self._sampled((self._ways > 0).any(axis=0) & (self._ways < 0).any(axis=0))
@@ -181,11 +179,6 @@ class _Play:
         free = self._was_free[last] - self._was_free[first]
         pursued = self._pursued[targets[rows], last] - self._pursued[targets[rows], first]
         return np.asarray((2 * pursued > free)[2 * free > self._frames(_ANSWER)])
-
-    def _changes(self, to: Flags, start: Flags) -> Flags:
-        rows = self._sampled(start & self._is_on & self._own.is_free, _JOURNEY)
-        later = np.minimum(rows + self._frames(_JOURNEY), self._rows[-1])
-        return np.asarray(to[later][self._is_on[later]])
 
 
 def _onsets(flags: Flags) -> Ints:
