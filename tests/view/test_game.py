@@ -12,6 +12,7 @@ from helpers.agents import Loop, inputs, run_for
 from helpers.home import Riser, played_in
 from sparring.alpha.advantage import AdvantageMeter
 from sparring.alpha.dojo import exercises
+from sparring.analysis.habits import habits_carried
 from sparring.api.play import write_report
 from sparring.game.agent import turned
 from sparring.support.stored import save_json
@@ -70,6 +71,7 @@ def test_an_old_ghost_is_relearned_from_its_matches_and_its_file_is_kept(home):
     assert "relearned" in Upkeep(home).bring_up_to_date(path)
     new, after = home.ghost("Ann", "kite"), path.read_bytes()
     assert (old.is_outdated, new.play, new.player) == (True, "policy", ("Ann",))
+    assert any("waking" in habit["sentence"] for habit in habits_carried(new)[0])
     assert (new.games, new.decisions) == (old.games, old.decisions)
     assert [backup.read_bytes() for backup in home.files("ghosts", ".bak")] == [before]
     assert closing.bring_up_to_date(path) == "", "nothing is left to fit"

@@ -1,15 +1,11 @@
 """What a ghost has seen of its owner, situation by situation."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from sparring.analysis import situations as words
-from sparring.analysis.dossier import Dossier
-from sparring.analysis.notes import GameNotes
 from sparring.analysis.situations import Key
-from sparring.game.recording import Recording
-from sparring.view.habits import scout
+from sparring.view.habits import dossier_of, scout
 from sparring.view.home import Played
 from sparring.view.titles import with_titles
 
@@ -49,8 +45,7 @@ class Coverage(NamedTuple):
 
 
 def coverage_of(played: Sequence[Played]) -> list[Coverage]:
-    notes = [_notes(*each) for each in played]
-    table = Dossier(scout(), "", None, notes).table if notes else None
+    table = dossier_of(played).table if played else None
     found = []
     for name, (situation, title, enough) in _SITUATIONS.items():
         key = Key(scout().situations.numbers[situation])
@@ -61,8 +56,3 @@ def coverage_of(played: Sequence[Played]) -> list[Coverage]:
         answer = with_titles(table.options[uses.argmax()], table.character)
         found.append(Coverage(name, title, enough, int(uses.sum()), answer, int(uses.max())))
     return found
-
-
-@lru_cache(maxsize=64)
-def _notes(recording: Recording, port: int) -> GameNotes:
-    return scout().study(recording, port)

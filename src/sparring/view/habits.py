@@ -1,14 +1,16 @@
 """A ghost's habits, as the scouting report finds them, and the matches that show them."""
 
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from sparring.agents.contender import ghost_contender, make_contender
 from sparring.agents.series import play_series
 from sparring.alpha.game import NAME, AlphaFighter
-from sparring.analysis.habits import habits_in
-from sparring.analysis.notes import Scout
+from sparring.analysis.dossier import Dossier
+from sparring.analysis.habits import findings_of, habits_in
+from sparring.analysis.notes import GameNotes, Scout
 from sparring.game.recording import Recording
 from sparring.ghost.ghost import Ghost
 from sparring.profiles.loader import load_report_spec
@@ -23,6 +25,23 @@ _PARTNERS = "dojo@kite", "dojo@anvil", "persona:rushdown", "persona:turtle"
 @cache
 def scout() -> Scout:
     return Scout(load_report_spec(NAME))
+
+
+def dossier_of(played: Sequence[Played]) -> Dossier:
+    return Dossier(scout(), "", None, [_notes(*each) for each in played])
+
+
+@lru_cache(maxsize=64)
+def _notes(recording: Recording, port: int) -> GameNotes:
+    return scout().study(recording, port)
+
+
+def with_findings(home: Home, ghost: Ghost) -> Ghost:
+    """Its file then names its owner's habits, for a friend who does not have the matches."""
+    played = list(home.saved_matches(ghost, _MATCHES_FOR_HABITS))
+    return (
+        replace(ghost, findings=findings_of(dossier_of(played), len(played))) if played else ghost
+    )
 
 
 class Occasion(NamedTuple):

@@ -14,6 +14,7 @@ from sparring.ghost.network.descent import Progress
 from sparring.situations.observer import Observer
 from sparring.support.files import read_bytes, replacing
 from sparring.support.text import some_of
+from sparring.view.habits import with_findings
 from sparring.view.home import Home
 
 
@@ -56,7 +57,7 @@ class Upkeep:
                 return
             if not all(newest.game(game.fingerprint, game.port) for game in ghost.games):
                 return
-            save(replace(newest, policy=policy), path)
+            save(with_findings(self._home, replace(newest, policy=policy)), path)
         self._note_fit(path, ghost)
 
     def _relearn(self, old: Ghost, path: Path) -> str:
@@ -95,7 +96,7 @@ class Upkeep:
     def _replace(self, path: Path, new: Ghost) -> Path:
         with replacing(backup := self._home.backup_name(path)) as file:
             file.write(read_bytes(path, path.stat().st_size))
-        save(new, path, force=True)
+        save(with_findings(self._home, new), path, force=True)
         return backup
 
     def _taught(self, new: Ghost, old: Ghost, path: Path) -> Ghost:

@@ -7,6 +7,7 @@ from itertools import count
 from pathlib import Path
 
 from sparring.agents.contender import ghost_contender
+from sparring.analysis.habits import habits_carried
 from sparring.ghost.files.ghost_file import load_ghost, save
 from sparring.ghost.ghost import Ghost
 from sparring.support.files import make_folder
@@ -25,6 +26,7 @@ from sparring.view.scenes.options import learning_item
 from sparring.view.scenes.result import start_bout
 from sparring.view.scenes.sides import Card, Human, Kept, kept_ghost, kept_ghosts
 from sparring.view.settings import DEFAULT_NAMES
+from sparring.view.titles import with_titles
 
 _MILESTONES_SHOWN = 60
 _VIEWS = "Situations", "Habits", "Record"
@@ -148,6 +150,8 @@ class GhostPage(Menu):
             self._path, self._ghost, self.title = self._kept = kept_ghost(app, path)
             for seat, saved in zip(app.settings.people, app.home.settings().people, strict=True):
                 seat.name = saved.name
+            if not app.home.is_friend(path):
+                app.fit_later(path)  # a fit that was under way is for the old file
 
         def rename(name: str) -> None:
             app.finish_jobs()
@@ -164,6 +168,11 @@ class GhostPage(Menu):
             chart = ["Habits found after each bout:"] * bool(counts)
             yield Section("Growth", [about_ghost(self._ghost), *chart], counts)
             yield Section("Record", [_record(history)])
+        elif self._view == "Habits" and not self._is_owners and self._ghost.findings:
+            character = self._kept.contender(self.app).character
+            told = (habit["sentence"] for habit in habits_carried(self._ghost)[0])
+            lines = [f"{with_titles(habit, character)}." for habit in told]
+            yield Section("Its owner's habits", lines)
         elif not self._coverage:
             yield Section(self._view, ["Looking…"])
         elif self._view == "Habits":
@@ -199,7 +208,7 @@ class GhostPage(Menu):
         app.jobs.start(write_and_open, tell)
 
     def _share(self, anonymous: bool, folder: Path) -> None:
-        ghost = self._ghost
+        ghost = load_ghost(self._path)  # it may have been fitted since the page opened
         owner = "" if anonymous else file_stem(" ".join(ghost.player)).rpartition("-")[0]
         stem = "-".join(filter(None, (owner, ghost.character)))
         paths = (folder / f"{stem}{f'-{n}' * (n > 1)}.ghost" for n in count(1))

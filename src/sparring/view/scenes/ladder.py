@@ -86,8 +86,6 @@ class Ladder(Menu):
                 app.wait_for(
                     partial(make_ghost, rung, path, app.upkeep.check_open), (rung.upper(), waiting)
                 )
-            if not app.display.is_open:
-                return
             side = ghost_contender(load_ghost(path), str(path))
             for following in PERSONAS[PERSONAS.index(rung) + 1 :][:1]:
                 learn = partial(make_ghost, following, self._file(following), app.upkeep.check_open)
