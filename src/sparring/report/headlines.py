@@ -120,7 +120,7 @@ def _advice(instead: Facts, move: str) -> str:
 def _lesson(alike: Sequence[Facts]) -> str:
     last = (death["last_choice"] or death["choice"] for death in alike)
     commonest = Counter((each["situation"], each["move"]) for each in last).most_common(1)
-    if not commonest or commonest[0][1] < 2:
+    if not commonest or commonest[0][1] < max(len(alike) / 4, 2):
         return "No one choice led to them, so watch the clips for what they share"
     (situation, move), count = commonest[0]
     return f"Change what comes before: {count} followed {move}" + f" {situation}" * bool(situation)
