@@ -27,7 +27,7 @@ def drafted(write, tmp_path):
 def test_edits_are_kept_and_the_rest_is_renewed(drafted, write, is_named, encoding):
     text = drafted.read_text().replace("frame_rate = 60", "# Ask Zoë\nframe_rate = 50")
     text = re.sub(r"(?m)^move_15 = .*", 'attack_44 = { states = "15" } # it is a poke', text)
-    text = re.sub(r"(?m)^(fall|heights) = .*\n", "", text).replace("comes back", "")
+    text = re.sub(r"(?m)^(fall|heights) = .*\n", "", text)
     text = re.sub(r"(?m)^(hurt = .*#).*", r"\1 checked", text)
     drafted.write_text(text + '[features]\nlead = "own.x"\n', encoding, newline="\r\n")
     more = numbered(20).with_columns(
@@ -78,3 +78,20 @@ def test_a_broken_draft_is_left_as_it_is(drafted):
     with pytest.raises(sparring.FileError, match="not valid TOML"):
         sparring.draft(drafted.with_name("log.csv"), drafted)
     assert drafted.read_text() == text
+
+
+def test_a_hand_written_start_is_filled_in_and_keeps_its_emulator(drafted, write):
+    own = (
+        'name = "mine"\nframe_rate = 50\nlog.columns.health = ["p1_hp", "p2_hp"]\n\n'
+        '[emulator]\nbuttons = { hit = "A" } # not B\n\n[emulator.ram]\n'
+        "state = { address = [0x10, 0x20] }\n"
+    )
+    log, path = drafted.with_name("log.csv"), write("mine.toml", own)
+    with pytest.raises(sparring.FileError, match="not a draft"):
+        sparring.draft(log, path)
+    for options in ({"game": path}, {"frame_rate": 30}, {"game": path, "force": True}, {}):
+        sparring.draft(log, path, **options)
+        profile = tomllib.loads(text := path.read_text())
+        assert (profile["name"], len(profile["moves"])) == ("mine", 6)
+        assert ("0x10" in text, "# not B" in text) == (True, True)
+    assert profile["frame_rate"] == 30

@@ -74,7 +74,7 @@ def draft(
     loss = nothing if game is not None and same_file(game, output) else _no_draft
     check_output(output, loss, force=force, inputs=paths)
     edits = _edits(None if force or not read_head(output) else output, game)
-    game = game or (output if edits.steer_reading else None)
+    game = game or (Path(output) if edits.steer_reading else None)
     if frame_rate is not None and not 1 <= frame_rate <= 1000:
         raise SparringError(f"the frame rate is from 1 to 1000, not {frame_rate}")
     earlier, known = (
@@ -109,6 +109,8 @@ def draft(
     document = profile_document(drafted, edits.own_moves(states))
     if game is not None and wiring:
         document["emulator"] = tomlkit.parse(profile_text(game))["emulator"]
+    if frame_rate is not None:
+        edits.give_up("frame_rate")
     text = edits.applied_to(document, (*result.guesses, *result.doubts))
     try:
         parse_profile(text.encode(), f"the draft of {output}")

@@ -31,6 +31,9 @@ class Edits:
         own = (x for x in lines if x not in (_HEADING, _FOOTING) and _mark(x) not in self._marks)
         body = "\n".join(own).strip("\n") + "\n"
         self._document = tomlkit.parse(body)
+        # Among dotted keys such as `log.frame`, tomlkit would put a new table above top-level keys.
+        for name in {key.key for key, _ in self._document.body if key and key.is_dotted()}:
+            self._document[name] = _with_headers(self._document.pop(name), (name,))
         self.are_none = not text or _mark(body) in self._marks
         self._kept = {
             path for path, item in _leaves(self._document) if not self._is_ours(path, item)
@@ -40,6 +43,10 @@ class Edits:
     def steer_reading(self) -> bool:
         """Whether any of them may change how the logs are read."""
         return any(len(path) == 1 or path[0] in ("log", "emulator") for path in self._kept)
+
+    def give_up(self, *path: str) -> None:
+        """For a line that an option now sets."""
+        self._kept.discard(path)
 
     def own_moves(self, states: Iterable[int]) -> dict[int, str]:
         """The move of each of these states that the user has settled."""
@@ -56,9 +63,11 @@ class Edits:
         marks = [*map(_mark, notes)]
         for path, item in _leaves(fresh):
             marks.append(_mark(_subject(path, item)))
-            marks += [_mark(_line(path, item))] * (path not in self._kept)
+            is_drafted = path not in self._kept and path[0] != "emulator"  # no log gives that
+            marks += [_mark(_line(path, item))] * is_drafted
+        body = fresh.as_string()
         if self.are_none:
-            marks.append(_mark(body := fresh.as_string()))
+            marks += [_mark(body)] * ("emulator" not in fresh)
         else:
             had = {_subject(path, item) for path, item in _leaves(self._document)}
             self._update(self._document, fresh, (), had)
@@ -91,6 +100,13 @@ def _is_table(path: _Path, item: Any) -> bool:
     """A move is one thing, however it is written."""
     is_move = path[0] == "moves" and len(path) > 1
     return isinstance(item, MutableMapping) and not (is_move or isinstance(item, InlineTable))
+
+
+def _with_headers(table: _Table, at: _Path) -> _Table:
+    copy = tomlkit.table()
+    for key, item in table.items():
+        copy[key] = _with_headers(item, (*at, key)) if _is_table((*at, key), item) else item
+    return copy
 
 
 def _leaves(table: _Table, at: _Path = ()) -> Iterator[tuple[_Path, Any]]:

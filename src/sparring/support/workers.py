@@ -47,6 +47,9 @@ class Workers:
 
     def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         """In order, and a little ahead of the reader. Other processes get copies of `function`."""
+        if self.count == 1 and self.share_memory:  # a thread would be a second core
+            yield from map(function, items)
+            return
         job, size = (function, 1) if self.share_memory else (pickle.dumps(function), _BATCH)
         batches = _tapering(items, size, self._width)
         try:
