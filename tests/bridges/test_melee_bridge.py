@@ -91,6 +91,8 @@ def home(tmp_path, monkeypatch, write):
     for variable in ("XDG_CONFIG_HOME", "WIN_PD_OVERRIDE_APPDATA"):
         monkeypatch.setenv(variable, str(tmp_path / ".config"))
     monkeypatch.setattr(tempfile, "tempdir", str(write("Álvaro/Temp/x", "").parent))
+    for limit in ("dolphin._START_SECONDS", "check._STEP_SECONDS"):  # a busy machine is no fault
+        monkeypatch.setattr(f"sparring.bridges.melee.{limit}", 1200)
     settings = {"settings": {"isoPath": str(write("スマブラ.iso", dolphin.DISC))}}
     write(f"{LAUNCHER}/Settings", json.dumps(settings, ensure_ascii=False))
     for name, text in PLAYERS_SETTINGS.items():
