@@ -77,10 +77,10 @@ class _Folder:
         replays = (path.read_bytes() for path in regular.games)
         self._replays, self._player = list(filter(has_names, replays)), regular.player
         self.path = bench.folder / "app" / "Slippi"
-        for number in range(_REPLAYS + 1):
-            place, replay = self.game(number, None if number >= _REPLAYS - _WHOLE else _SHORT_BYTES)
-            place.write_bytes(replay) if not place.exists() else None
-        place.unlink()
+        if len(list(self.path.rglob("*.slp"))) < _REPLAYS:
+            for number in range(_REPLAYS):
+                place, replay = self.game(number, _SHORT_BYTES * (number < _REPLAYS - _WHOLE))
+                place.write_bytes(replay)
 
     def game(self, number: int, most_bytes: int | None = None) -> tuple[Path, bytes]:
         replay, (day, turn) = self._replays[number % len(self._replays)], divmod(number, _A_SESSION)
@@ -123,7 +123,7 @@ def run(bench: Bench, report: Report) -> None:
             "Today": "",
             "Progress": "progress",
             "Progress in a matchup": "progress?matchup=Fox",
-            "Progress over all games": "progress?span=All",
+            "Progress over 26 weeks": "progress?span=26+weeks",
             "Opponents": "opponents",
             "A search of them": "opponents?search=foe+12",
             "The most played opponent": "opponent?person=F%230",

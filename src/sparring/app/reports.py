@@ -47,8 +47,12 @@ class Reports:
         self._entries: dict[tuple[str, str, float], Entry] = {}
         self._answers: dict[object, tuple[str, Answer]] = {}
         self._running: dict[object, Future[None]] = {}
-        self._lock, self._pool = threading.RLock(), ThreadPoolExecutor(1)
+        self._lock, self._pool = threading.RLock(), ThreadPoolExecutor(2)
         self.whole_game = lru_cache(2)(self._whole_game)
+
+    @property
+    def is_working(self) -> bool:
+        return bool(self._running)
 
     def close(self) -> None:
         self._pool.shutdown(wait=False, cancel_futures=True)

@@ -37,7 +37,7 @@ Screen = Callable[[Visit], Response]
 Item = TypeVar("Item")
 PLAN_GAMES, READ_GAMES = 100, 30
 """A plan is of the user's latest games, and reads are of an opponent's."""
-SPANS = {"4 weeks": 4, "12 weeks": 12, "A year": 52, "All": None}
+SPANS = {"4 weeks": 4, "12 weeks": 12, "26 weeks": 26}
 _PAGE, _REMARKS, _SUBFOLDERS = 50, 100, 500
 
 
@@ -103,9 +103,9 @@ def today(visit: Visit) -> Response:
 def progress_games(visit: Visit) -> tuple[str, list[Game], list[Game]]:
     """The character, its games in the span, and those of them in the matchup."""
     character, games = own_games(visit)
-    if weeks := SPANS.get(visit.get("span"), SPANS["12 weeks"]):
-        first = (datetime.fromisoformat(games[0].time) - timedelta(weeks=weeks)).isoformat()
-        games = [game for game in games if game.time >= first]
+    weeks = SPANS.get(visit.get("span"), SPANS["12 weeks"])
+    last = datetime.fromisoformat(games[0].time)
+    games = [g for g in games if last - datetime.fromisoformat(g.time) < timedelta(weeks=weeks)]
     matchup = visit.get("matchup")
     return character, games, [g for g in games if g.foe.character_name == matchup] or games
 
@@ -340,4 +340,5 @@ PREPARATIONS: tuple[Callable[[Visit], object], ...] = (
     lambda visit: visit.app.reports.load_analysis(visit.shelf.games[0]),
     progress,
     now,
+    lambda visit: progress(Visit(visit.app, {"span": ["26 weeks"]}, is_refresh=True)),
 )

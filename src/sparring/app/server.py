@@ -77,7 +77,7 @@ def serve(app: App, door: socket.socket, host: str, secret: str) -> None:
     def get_ready() -> None:
         """The slowest screens are worked out before they are asked for."""
         for step in screens.PREPARATIONS:
-            while not (server.should_exit or (app.is_read.is_set() and app.gate.is_open)):
+            while not (server.should_exit or app.is_idle):
                 time.sleep(_TICK)
             if not server.should_exit and app.library.shelf.games:
                 with suppress(SparringError):

@@ -46,8 +46,6 @@ class App:
         self.ghosts = Ghosts(self.jobs)
         self.notice: Notice | None = None
         """For the next page."""
-        self.is_read = threading.Event()
-        """Set once every file of a folder has been read."""
         self._reports: dict[str, Reports] = {}
         self._resumed: Library | None = None
         self._lock = threading.RLock()
@@ -59,6 +57,12 @@ class App:
             if game not in self._reports:
                 self._reports[game] = Reports(game, self.changes)
             return self._reports[game]
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether a folder has been read, no plan is being worked out, and no game is on."""
+        is_working = any(reports.is_working for reports in list(self._reports.values()))
+        return self._resumed is not None and self.gate.is_open and not is_working
 
     def close(self) -> None:
         self.jobs.close()
@@ -106,7 +110,6 @@ class App:
         if self._resumed is not library:
             self._resumed = library
             self.ghosts.resume(library)
-            self.is_read.set()
 
     def places(self) -> list[Place]:
         """Those that have games."""
