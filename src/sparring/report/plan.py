@@ -21,7 +21,7 @@ _MARKED_ODDS = 2
 """A choice drifts with the opponent, so only a marked taste for one is a lasting leak."""
 _SURE = 1.65
 """Standard errors by which a leak must cost more than its alternative: 95%, one-sided."""
-_LEAST_LEAK, _LEAST_READ, _LEAST_EXPOSURE = 0.15, 0.27, 0.2
+_LEAST_LEAK, _LEAST_READ, _LEAST_READ_ASIDE, _LEAST_EXPOSURE = 0.15, 0.27, 0.4, 0.2
 _ALWAYS, _SELDOM, _STAPLE = 0.9, 0.15, 0.25
 """A rate that is always; the part of the typical that is never; a rate too common to go without."""
 _NEVER_BY_CHANCE = 0.03
@@ -194,10 +194,11 @@ class Planner:
         table, (row, column) = self._table, found[:2]
         situation, own = table.situation(row), table.sums(row, column)
         exposure = weigh.exposure(table, row, column)
+        least = _LEAST_READ if situation.is_key else _LEAST_READ_ASIDE
         if (
             situation.is_execution
             or not situation.is_defence
-            or found.uses < max(_LEAST_READ * found.chances, _FEWEST_READ)
+            or found.uses < max(least * found.chances, _FEWEST_READ)
             or not _is_precise(found, _SURE_OF_READ)
             or exposure < _LEAST_EXPOSURE
             or own.lands > exposure * own.uses * (2 if situation.is_key else 1)
