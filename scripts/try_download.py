@@ -29,7 +29,7 @@ _FEWEST_COLOURS = 1000
 
 @contextmanager
 def _virtual_screen() -> Iterator[None]:
-    command = "Xvfb -displayfd 1 -screen 0 1400x900x24 -nolisten tcp"
+    command = "Xvfb -displayfd 1 -screen 0 1400x900x24 -nolisten tcp -noreset"
     with subprocess.Popen(command.split(), stdout=subprocess.PIPE, text=True) as server:
         os.environ["DISPLAY"] = f":{server.stdout.readline().strip()}"
         try:
