@@ -44,7 +44,8 @@ class Play(NamedTuple):
 
 def play_of(scout: Scout, recording: Recording, port: int) -> Play:
     def side(port: int) -> Play:
-        return Play(scout.study(recording, port), quarters_of(scout, recording, port))
+        sides = scout.sides(recording, port)
+        return Play(scout.notes_on(recording, sides), quarters_of(scout, recording, sides))
 
     opponent = None if scout.spec.stranger else side(recording.opponent_of(port).port)
     return side(port)._replace(opponent=opponent)

@@ -104,17 +104,21 @@ class Scout(Digested):
         )
         return own, foe
 
-    def _sides(self, recording: Recording, port: int) -> Sides:
+    def sides(self, recording: Recording, port: int) -> Sides:
         own, foe = self.timelines(recording, port)
         return own, foe, Punishes(self.book, own, foe), Punishes(self.book, foe, own)
 
     def samples(self, recording: Recording, port: int) -> list[Sample]:
         """Both fighters' spots, to fit values to."""
-        own, foe, dealt, taken = self._sides(recording, port)
+        own, foe, dealt, taken = self.sides(recording, port)
         return [sample_of(own, foe, dealt, taken), sample_of(foe, own, taken, dealt)]
 
     def study(self, recording: Recording, port: int) -> GameNotes:
-        own, foe, dealt, taken = self._sides(recording, port)
+        return self.notes_on(recording, self.sides(recording, port))
+
+    def notes_on(self, recording: Recording, sides: Sides) -> GameNotes:
+        own, foe, dealt, taken = sides
+        port = own.fighter.port
         frames = recording.frames.astype(np.int64)
         jumps = np.union1d(np.flatnonzero(np.diff(frames) != 1) + 1, [0, len(frames) - 1])
         return GameNotes(

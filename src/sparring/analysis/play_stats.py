@@ -10,6 +10,7 @@ import numpy as np
 from sparring.analysis.notes import Scout
 from sparring.analysis.punishes import Punishes, first_from
 from sparring.analysis.timeline import Timeline, is_attack, is_chosen_attack, is_guard, is_unforced
+from sparring.analysis.values import Sides
 from sparring.game.recording import Recording
 from sparring.profiles.profile import Height, Move
 from sparring.support.compiled import Floats, Ints
@@ -71,12 +72,12 @@ class PlayStats:
 
 
 def stats_of(scout: Scout, recording: Recording, port: int) -> PlayStats:
-    return PlayStats.total(quarters_of(scout, recording, port))
+    return PlayStats.total(quarters_of(scout, recording, scout.sides(recording, port)))
 
 
-def quarters_of(scout: Scout, recording: Recording, port: int) -> list[PlayStats]:
-    own, foe = scout.timelines(recording, port)
-    dealt, taken = Punishes(scout.book, own, foe), Punishes(scout.book, foe, own)
+def quarters_of(scout: Scout, recording: Recording, sides: Sides) -> list[PlayStats]:
+    own, foe, dealt, taken = sides
+    port = own.fighter.port
     rows, decided = scout.plain_observer.decision_rows(recording, port)
     swing_rows, swings = _swings(own, foe, dealt)
     idle = np.flatnonzero(own.rows_of(is_unforced) & foe.in_play)[:: max(own.rate // 3, 1)]
