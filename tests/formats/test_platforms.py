@@ -7,6 +7,8 @@ import numpy as np
 import sparring
 from helpers import dolphin, replays
 from sparring.bridges.melee.event_reader import EventReader
+from sparring.profiles.loader import load_profile
+from sparring.situations.watcher import Watcher
 
 
 def stadium(changes, rows):
@@ -45,3 +47,12 @@ def test_stadiums_platforms_are_gone_while_it_is_transformed(write):
 
 def test_a_replay_that_does_not_record_them_has_no_heights(games):
     assert "platform_y" not in sparring.read(games[0]).fighter(1).columns
+
+
+def test_a_ghost_sees_a_platform_where_it_is():
+    profile, seen = load_profile("melee"), []
+    watcher, at = Watcher(profile), [f.name for f in profile.features].index("over_platform")
+    for recorded in ({"platform_y": 5.0}, {}):
+        fighters = {1: {"state": 14, "x": 30, "y": 25.0, **recorded}, 2: {"state": 14, "x": 0}}
+        seen.append(watcher.see(sparring.Frame(0, fighters, stage="fountain_of_dreams"))[at])
+    assert seen == [2000, 500]

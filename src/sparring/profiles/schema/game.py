@@ -104,7 +104,7 @@ class PolicyTable(Table):
     features: dict[_Helper, Annotated[FeatureTable, BeforeValidator(as_feature)]] = {}
     without: list[Identifier] = []
     in_danger: list[Identifier] = []
-    masks: dict[Name, MaskTable] = Field(default={}, max_length=16)
+    masks: dict[Name, MaskTable] = Field(default={}, max_length=20)
 
 
 class ProfileFile(Table):
