@@ -60,7 +60,7 @@ def melee_labels(replays: list[Path], folder: Path) -> list[Label]:
 
 
 def run(bench: Bench, report: Report) -> None:
-    """The rules were written with fold a and the third of these tables in view."""
+    """The rules were written with fold a and the second and third of these tables in view."""
     replays, rows, worst = sorted((bench.shared / "melee" / "games" / "b").iterdir()), [], 0.0
     for first, count in ((0, 12), (5, 3), (8, 3), (10, 2), (7, 1), (9, 1)):
         found = melee_labels(replays[first::12][:count], bench.folder / "labels" / str(first))

@@ -85,7 +85,9 @@ def _find_rest(verdicts: Sequence[Verdict], pace: float) -> None:
     def restfulness(v: Verdict) -> float:
         is_still = np.median(np.abs(v.runs.speed)) <= pace / 3 and v.share(v.runs.is_grounded) > 0.5
         is_restful = is_still and v.share(v.runs.hurts) < 0.25
-        return len(set(v.runs.before.tolist())) * len(v.runs) * (1 if is_restful else 0.01)
+        # A jump's squat is as still, but lasts for a set time.
+        weight = (1 if is_restful else 0.01) * (1 if v.is_held else 0.1)
+        return len(set(v.runs.before.tolist())) * len(v.runs) * weight
 
     for family in _families(verdicts):
         if all(v.name != "stand" for v in family) and (rest := [v for v in family if not v.why]):
