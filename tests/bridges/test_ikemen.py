@@ -227,8 +227,8 @@ def test_an_evening_grows_a_ghost_which_then_plays_with_its_owner_s_motions(engi
     said = run("ikemen", engine, "--player", "Ann", "--options", "-p1 Monk -frames 5000").err
     assert f"Ann's ghost of {MONK} has now seen 1.4 minutes" in said
     [file] = (matches_folder().parent / "ghosts").glob("*.ghost")
-    names = [move["name"] for move in sparring.scout(matches_folder(), "Ann")["moves"]]
-    assert {"Great Palm", "突き"} <= {*names}
+    for facts in (sparring.scout(matches_folder(), "Ann"), sparring.scout(file)):
+        assert {"Great Palm", "突き"} <= {move["name"] for move in facts["moves"]}
 
     evening = sparring.ikemen(file, options=["-new", "1", "-frames", "4000", "-seed", "2"])
     assert evening.ghosts == [file]

@@ -59,10 +59,8 @@ def ikemen(
     `options` go to the game.
     """
     hear, settings = listener or Listener(), _settings(folder, players)
-    installation, events = (
-        Installation.at(settings.place or ""),
-        SimpleQueue[Callable[[], object]](),
-    )
+    installation = Installation.at(settings.place or "")
+    events: SimpleQueue[Callable[[], object]] = SimpleQueue()
     command = [str(installation.program()), *options]
     if "-p1" in options and "-loadmotif" not in options:
         command.insert(1, "-loadmotif")  # or quick versus would load no mods
@@ -161,13 +159,13 @@ class _Keeper:
         try:
             self.evening.matches.append(file := keep_match(bout, winner))
             self._hear.note(f"recorded {file}")
+            keep_words(bout)
             people = (member for member in bout.begin.cast if member.pad)
             for person, character in dict.fromkeys(
                 (bout.people[m.slot], m.character) for m in people
             ):
                 job = self._learner.submit(grow_ghost, person, character)
                 self._learning.append((f"{person}'s ghost of {character}", job))
-            keep_words(bout)
         except (SparringError, BrokenExecutor) as error:
             self._hear.warn(str(error))
 

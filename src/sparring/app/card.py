@@ -140,7 +140,7 @@ def _moments(ghost: Ghost, game: Game, profile: str) -> tuple[list[dict[str, Any
             clips |= {clip_name(example): clip} if clip else {}
             moments.append({
                 "example": example,
-                "did": spec.name_of(decision.move),
-                "guesses": [(spec.name_of(move), share) for move, share in guesses[:_GUESSES]],
+                "did": spec.name_of(decision.move, ghost.character),
+                "guesses": [(spec.name_of(m, ghost.character), p) for m, p in guesses[:_GUESSES]],
             })  # fmt: skip
     return moments, clips

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from sparring.game.layout import number_of
 from sparring.profiles.profile import Profile
 from sparring.support.text import in_words
 
@@ -106,5 +107,7 @@ class ReportSpec:
         """The profile with the report's moves, fields and features. The indexes here are its."""
         return self.extended or self.profile
 
-    def name_of(self, move: str) -> str:
-        return self.words.get(move, in_words(move))
+    def name_of(self, move: str, character: str | None = None) -> str:
+        """`character` counts in a game that knows its characters only by their names."""
+        own = self.character_words.get(number_of(character), {}) if character else {}
+        return own.get(move) or self.words.get(move, in_words(move))

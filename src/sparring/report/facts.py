@@ -140,7 +140,11 @@ def facts_of_ghost(spec: ReportSpec, ghost: Ghost, anonymous: bool) -> Facts:
         "warnings": [*warnings, remark] if remark else warnings,
         "habits": habits,
         "teamwork": [],
-        "moves": [{"name": spec.name_of(m), "count": n} for m, n in uses.most_common(16) if n],
+        "moves": [
+            {"name": spec.name_of(m, ghost.character), "count": n}
+            for m, n in uses.most_common(16)
+            if n
+        ],
         **{name: [] for name in ("dates", "filters", "techniques", "strings", "stages", "deaths")},
         **dict.fromkeys(("against", "distances", "exchanges", "plan", "progress", "results")),
     }

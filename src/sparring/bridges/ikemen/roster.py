@@ -44,7 +44,7 @@ class Ghosts:
         """Take in the files that are new or have changed."""
         stored = (sorted(game_folder(GAME).glob(f"{f}/*.ghost")) for f in ("ghosts", "friends"))
         files: dict[tuple[str | None, str], Path] = {}
-        for file in dict.fromkeys([*self._given, *(file for each in stored for file in each)]):
+        for file in dict.fromkeys([*self._given, *(f.resolve() for each in stored for f in each)]):
             try:
                 if file not in self._entries or self._entries[file].changed != _changed(file):
                     self._entries[file] = _Entry(_changed(file), "", None)  # warn only once
