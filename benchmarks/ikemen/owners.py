@@ -86,7 +86,9 @@ class Owner:
         if len(motion) > 1 and self._random.random() < _SLIPS:
             motion = motion[1:]
         press = [NUMPAD[motion[-1]] | button] * self._random.randint(3, 5)
-        return self._held(motion[:-1] or motion.strip("5")) + deque(press + [0] * self._random.randint(3, 8))
+        return self._held(motion[:-1] or motion.strip("5")) + deque(
+            press + [0] * self._random.randint(3, 8)
+        )
 
     def snapshot(self) -> object:
         return copy.deepcopy(vars(self))

@@ -27,8 +27,9 @@ from sparring.game.agent import FIRST_BUTTON, NUMPAD, STICK, Agent, turned
 from sparring.game.recording import Recording
 from sparring.support.compiled import Flags, Ints
 
-FRAMES = 5 * 3600
-_MOTION_FRAMES, _LONGEST_MATCH = 15, 99
+FRAMES = 24_000
+"""Five minutes of fighting, in rounds of 20 seconds, and what comes between them."""
+_MOTION_FRAMES = 15
 Rate = tuple[int, int]
 
 
@@ -54,7 +55,7 @@ def play(
     place: Installation, styles: Sequence[Style], agents: Sequence[Agent], seed: int, frames: int
 ) -> Recording:
     """One long match, which is broken off after so many frames."""
-    options = f"-loadmotif -nosound -nojoy -rounds {_LONGEST_MATCH} -p1.ai 1 -p2.ai 1".split()
+    options = "-loadmotif -nosound -nojoy -rounds 99 -time 20 -p1.ai 1 -p2.ai 1".split()
     sides = ["-p1", styles[0].character, "-p2", styles[1].character]
     game, found = Game([str(place.program()), *options, *sides], place.folder), list[Recording]()
     session = Session(
