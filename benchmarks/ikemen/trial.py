@@ -30,6 +30,7 @@ from sparring.support.compiled import Flags, Ints
 FRAMES = 24_000
 """Five minutes of fighting, in rounds of 20 seconds, and what comes between them."""
 _MOTION_FRAMES = 15
+_OPTIONS = "-loadmotif -nosound -nojoy -rounds 99 -time 20 -p1.ai 1 -p2.ai 1"
 Rate = tuple[int, int]
 
 
@@ -55,7 +56,7 @@ def play(
     place: Installation, styles: Sequence[Style], agents: Sequence[Agent], seed: int, frames: int
 ) -> Recording:
     """One long match, which is broken off after so many frames."""
-    options = "-loadmotif -nosound -nojoy -rounds 99 -time 20 -p1.ai 1 -p2.ai 1".split()
+    options = _OPTIONS.split()
     sides = ["-p1", styles[0].character, "-p2", styles[1].character]
     game, found = Game([str(place.program()), *options, *sides], place.folder), list[Recording]()
     session = Session(

@@ -42,7 +42,9 @@ class Blinkered:
 def matches(make: Callable[[], Agent], seeds: range) -> Iterator[sparring.Recording]:
     """It plays on port 1, with and against scripts that have no habits."""
     for seed in seeds:
-        yield sparring.Match(Scrum(), [make(), Owner(), Owner(), Owner()], seed).play()
+        yield sparring.Match(
+            Scrum(), [make(), *(Owner(eagerness=0.25) for _ in range(3))], seed
+        ).play()
 
 
 def habits(recordings: Iterator[sparring.Recording]) -> dict[str, TeamHabit]:

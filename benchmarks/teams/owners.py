@@ -36,7 +36,8 @@ class Owner:
         self._combo_at = now if (mate["state"], mark["state"]) == (PUNCH, HURT) else self._combo_at
         is_combo, needs_help = now - self._combo_at < 30, now - self._hurt_at < 30
         if now >= self._until:
-            self._until, self._way = now + self._random.randint(25, 60), self._random.randint(-1, 1)
+            self._until = now + self._random.randint(25, 60)
+            self._way = self._random.choice((-1, 0, 0, 0, 0, 1))
             self._plan = "fight" if self._random.random() < self._eagerness else "drift"
         if needs_help and teamwork.RESCUES in self.habits:
             return self._fight(own, mark)
@@ -51,6 +52,8 @@ class Owner:
             return _run(self._way)
         if teamwork.HUNTS_WEAK in self.habits:
             target = min(foes, key=lambda foe: foe["health"])
+        if teamwork.FLANKS in self.habits:
+            target = mark
         if teamwork.SPLITS in self.habits:
             target = foes[foes[0] is mark]
         return self._fight(own, target)
