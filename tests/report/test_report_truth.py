@@ -163,7 +163,7 @@ def test_players_words(report):
 
 def fought(seed, loser, **options):
     """A whole game, in which `loser` is jabbed to death four times."""
-    actors = [Actor(), foe(options.pop("code", "BB#2"))]
+    actors = [Actor(x=seed), foe(options.pop("code", "BB#2"))]
     for stocks in (3, 2, 1, 0)[: 2 if "quit_by" in options else 4]:
         actors[2 - loser].do(JAB, 20).do(STAND, 20)
         actors[loser - 1].do(STAND, 2, percent=0).do(LAUNCHED, 20, percent=90).do(

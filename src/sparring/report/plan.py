@@ -17,6 +17,7 @@ ITEMS = 3
 Kind = Literal["costly", "mistake", "always", "never", "death", "read"]
 _LEAST_ODDS_RATIO, _FALSE_READS = 1.4, 0.25
 _SURE_OF_LEAK, _SURE_OF_READ, _FEWEST_READ = 0.4, 0.25, 12
+_GAMBLE = 4
 _MARKED_ODDS = 2
 """A choice drifts with the opponent, so only a marked taste for one is a lasting leak."""
 _SURE = 1.65
@@ -195,6 +196,9 @@ class Planner:
         situation, own = table.situation(row), table.sums(row, column)
         exposure = weigh.exposure(table, row, column)
         least = _LEAST_READ if situation.is_key else _LEAST_READ_ASIDE
+        # A gamble that others seldom take, such as a reversal, is worth baiting at a lower rate.
+        if situation.is_key and found.low > _GAMBLE * found.typical and exposure > _LEAST_READ:
+            least = _LEAST_LEAK
         if (
             situation.is_execution
             or not situation.is_defence
