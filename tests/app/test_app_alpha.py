@@ -46,5 +46,10 @@ def test_the_demo_fills_the_app_and_a_ghost_survives_closing_and_fights(home, mo
         app.press("fight", id=ghost)
         assert eventually(lambda: fought) == [str(file)]
         eventually(lambda: "Fighting" not in app.page("ghosts"))
-        assert "Rushy</bdi>" in app.page(app.press("rename", id=ghost, name="Rushy"))
+        (home / "data/demo").rename(matches := home / "data/matches")
+        for match in matches.iterdir():  # as the game names them
+            match.rename(match.with_stem(sparring.read(match).fingerprint[:6]))
+        app.press("choose", folder=matches, player="zoner")
+        assert "Zed</bdi>" in app.page(app.press("rename", id=ghost, name="Zed"))
+        assert "Alpha Fighter · Zed" in app.page("games", "2 games")
     assert '"orders": []' in (home / "data/app.json").read_text()

@@ -66,6 +66,7 @@ def check(visit: Visit) -> str:
 def rename(visit: Visit) -> str:
     ghosts = visit.app.ghosts
     file = ghosts.rename(visit.library, ghosts.file(visit.get("id")), visit.get("name"))
+    visit.app.choose({})
     return link("ghost", id=id_of(file))
 
 

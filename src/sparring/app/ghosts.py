@@ -143,7 +143,11 @@ class Ghosts:
         if file.parent == game_folder("alpha_fighter") / "ghosts":
             from sparring.view.home import Home
 
-            file = Home().rename(file, name)
+            old, file = load_ghost(file).player, Home().rename(file, name)
+            with changing_choices() as choices:  # their matches have the new name too
+                players = choices.of(file.parents[1] / "matches").players
+                if set(old) & set(players):
+                    players[:] = dict.fromkeys((name, *players))
         else:
             people = {*library.shelf.opponents, *library.players}
             with locked(file):

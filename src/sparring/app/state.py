@@ -74,8 +74,6 @@ class App:
     def choose(self, wishes: Mapping[str, Sequence[str]]) -> None:
         """Remember any `folder`, `player` and `game`, and show that folder."""
         with self._lock:
-            if hasattr(self, "library") and not any(wishes.values()):
-                return
             self._mend_choices()
             with changing_choices() as choices:
                 for named in wishes.get("folder", ()):
