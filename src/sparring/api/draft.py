@@ -16,7 +16,7 @@ from sparring.profiles.profile import Vitality, vitality_among
 from sparring.profiles.schema.game import ProfileFile
 from sparring.support.errors import FileError, SparringError
 from sparring.support.files import AnyPath, read_head, same_file
-from sparring.support.listener import Listener
+from sparring.support.listener import Listener, Silence
 from sparring.support.outputs import check_output, nothing, writing_text
 from sparring.support.text import printable, some_of
 
@@ -88,12 +88,12 @@ def draft(
     layout = tables.layout
     # A knock-out may show only on a frame that says that the round is over.
     whole = layout and layout.model_copy(update={"unless": ()})
-    recordings = _sample(paths, Reading(whole or known, _AS_IT_IS, None, not layout), _Quiet())
+    recordings = _sample(paths, Reading(whole or known, _AS_IT_IS, None, not layout), Silence())
     vitality = _stated_vitality(earlier, recordings) or guess_vitality(recordings)
     if layout and not layout.limits:
         layout = layout.model_copy(update={"limits": limits_of(recordings, vitality)})
     if layout:
-        recordings = _sample(paths, Reading(layout, _AS_IT_IS, vitality), _Quiet())
+        recordings = _sample(paths, Reading(layout, _AS_IT_IS, vitality), Silence())
     world = measure_world(recordings, vitality)
     motion = motion_of(recordings, world)
     recordings = _sample(paths, Reading(layout, motion, vitality), listener)
@@ -138,11 +138,6 @@ def _edits(output: AnyPath | None, game: AnyPath | None) -> "Edits":
     source = Path(output) if output else game or ""
     load_part(source, lambda _: None)
     return Edits(profile_text(source))
-
-
-class _Quiet(Listener):
-    def warn(self, message: str) -> None:
-        """The last reading gives each warning."""
 
 
 def _name(earlier: ProfileFile | None, recording: Recording, output: AnyPath) -> str:
