@@ -93,7 +93,7 @@ def knocked_out(seen=100, percent=0, **options):
 @pytest.mark.parametrize(
     ("actors", "options", "result"),
     [
-        (knocked_out(seen=60), {"quit_by": 2}, "win"),
+        (knocked_out(seen=60), {"quit_by": 2, "rest": 0}, "win"),
         (knocked_out(percent=300), {"timer": 0}, "win"),
         (knocked_out(), {"first_frame": 40_000}, "win"),
         (knocked_out(cpu=True), {}, "against a CPU"),
@@ -120,7 +120,7 @@ def test_no_cpu_counts_as_a_typical_player(write, heard, cpu):
 
 def test_whoever_holds_the_buttons_is_the_one_who_quit(report):
     bob = foe().do(STAND, 7).do(LAUNCHED, 40, percent=60).do(STAND, 3, buttons=0x1160)
-    facts = report(Actor().do(UP_SMASH, 40), bob, quit_by=1)
+    facts = report(Actor().do(UP_SMASH, 40), bob, quit_by=1, rest=0)
     assert facts["results"]["games"][0]["quit_by"] == "opponent"
 
 

@@ -38,16 +38,25 @@ def foe(code="BB#2", name="Bob", x=40, **options):
 
 
 def scene(
-    first, second=None, *, seed=0, stage=32, timer=480, quit_by=None, date=None, first_frame=-123
+    first,
+    second=None,
+    *,
+    seed=0,
+    stage=32,
+    timer=480,
+    quit_by=None,
+    date=None,
+    first_frame=-123,
+    rest=20,
 ):
-    """Both stand once they have nothing more to do. A game that is quit ends at once."""
+    """Both stand once they have nothing more to do. The game ends `rest` frames after that."""
     actors, sizes = (first, second or foe()), SIZES[_VERSION]
     bodies = [
         (slot, is_partner, body)
         for slot, actor in enumerate(actors)
         for is_partner, body in enumerate(filter(None, (actor, actor.partner)))
     ]
-    length = max(len(body.rows) for *_, body in bodies) + 20 * (quit_by is None)
+    length = max(len(body.rows) for *_, body in bodies) + rest
     for slot, _, body in bodies:
         body.side.port = slot + 1
         body.do(STAND, length - len(body.rows))
