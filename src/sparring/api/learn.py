@@ -101,7 +101,7 @@ def learn(
         if ghost and not force:
             check_is_owner(ghost, picks, player)
         if (ghost.play if ghost else play) != "none" and method != "classic":
-            _check_pad(corpus, picks, profile)
+            _check_pad(corpus, _unlearned(picks, ghost), profile)
         if ghost is None:
             if method != "classic" and given_base is None:
                 given_base = _default_base(corpus, picks, profile, base == "none", play)
@@ -190,9 +190,13 @@ def _check_continues(
         raise SparringError(f"--into keeps the ghost's own {what}; learn a new ghost to change it")
 
 
+def _unlearned(picks: Picks, ghost: Ghost | None) -> Picks:
+    return {e: p for e, p in picks.items() if not (ghost and is_learned(ghost, e, p.entrant.port))}
+
+
 def _check_pad(corpus: Corpus, picks: Picks, profile: Profile) -> None:
     """A policy would copy presses that do nothing, and so would hardly attack."""
-    if profile.policy is None:
+    if profile.policy is None or not picks:
         return
     count = 1 + _FRAMES_TO_CHECK * len(picks) // sum(entry.frames for entry in picks)
     ports = dict(islice(ports_of(picks).items(), count))
@@ -227,12 +231,9 @@ def _default_base(
 
 
 def _learn_games(corpus: Corpus, picks: Picks, ghost: Ghost) -> Ghost:
-    fresh = []
-    for entry, pick in picks.items():
-        if is_learned(ghost, entry, pick.entrant.port):
-            corpus.skip("already learned")
-        else:
-            fresh.append(entry)
+    fresh = _unlearned(picks, ghost)
+    for _ in range(len(picks) - len(fresh)):
+        corpus.skip("already learned")
     if not fresh:
         return ghost
     observer = Observer(ghost.profile)
