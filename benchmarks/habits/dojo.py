@@ -16,7 +16,8 @@ from benchmarks.report import Report
 from sparring.agents.contender import make_contender
 from sparring.agents.series import play_series
 from sparring.alpha.game import NAME
-from sparring.analysis.comparison import compare, play_of
+from sparring.analysis.comparison import play_of
+from sparring.analysis.likeness import compare
 from sparring.analysis.notes import Scout
 from sparring.formats.match_file import save_match
 from sparring.profiles.loader import load_report_spec
