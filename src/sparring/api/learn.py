@@ -120,7 +120,8 @@ def learn(
             )
         if learned.games != ghost.games:
             learned = fitted(learned, partial(corpus.listener.progress, "Fitting the policy"))
-        if game is not None or profile.name in built_in_names():  # or the report's words are lost
+        has_words = game is not None or profile.name in built_in_names()  # for the report
+        if has_words and (learned.games != ghost.games or learned.findings is None):
             learned = _with_findings(corpus, picks, learned, game)
         _advise(learned, corpus.listener, play)
     return learned
