@@ -59,7 +59,7 @@ def reading(bench: Bench, report: Report) -> None:
         ["Reader", "Million frames a second"],
         [["Sparring", f"{total / ours / 1e6:.2f}"], ["peppi-py", f"{total / theirs / 1e6:.2f}"]],
     )
-    report.target("Reading, against peppi-py", theirs / ours, ">=", 6, 10, "{:.1f}x")
+    report.target("Reading, against peppi-py", theirs / ours, ">=", 7, 10, "{:.1f}x")
 
 
 def one_characters_games(bench: Bench) -> list[Path]:

@@ -62,9 +62,9 @@ def known(bench: Bench, report: Report) -> None:
         folder, count = Path(scratch, "replays"), 0
         _scout(player, player.games[:1], scratch, SPARRING_CACHE="off")  # it may compile
         for size, index in ((_USUAL, "small"), (10 * _USUAL, "large"), (_KNOWN, "large")):
-            add_copies(player.games[:_USUAL], folder, range(count, count := size))
+            add_copies(player.games[:_USUAL:4], folder, range(count, count := size))
             runs[size] = _scout(player, [folder], scratch, SPARRING_CACHE=f"{scratch}/{index}")
-        add_copies(player.games[:_USUAL], folder, range(_KNOWN, _KNOWN + _NEW))
+        add_copies(player.games[:_USUAL:4], folder, range(_KNOWN, _KNOWN + _NEW))
         again = _scout(player, [folder], scratch, SPARRING_CACHE=f"{scratch}/large")
     usual, tenfold = runs[_USUAL], runs[10 * _USUAL]
     name = f"{_KNOWN:,} known and {_NEW} new ({again.cpu_seconds:.1f} s), of a first {_USUAL}"
