@@ -9,7 +9,7 @@ import time
 import zipfile
 from collections import Counter
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
@@ -77,8 +77,11 @@ def test_learning_with_nothing_new_reads_nothing(games, ghost, reads, saved):
     reads.clear()
     assert saved(sparring.learn(games[:3], into=ghost)) == saved(ghost)
     assert reads == []
+    # The habits are found in all the games, from the notes that an earlier run left in the index.
+    sparring.learn(games[:3], into=replace(ghost, findings=None))
+    reads.clear()
     sparring.learn(games, into=ghost)
-    assert reads == [games[3].name]
+    assert set(reads) == {games[3].name}
 
 
 @pytest.mark.parametrize("zipped", [False, True])

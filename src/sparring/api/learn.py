@@ -121,7 +121,8 @@ def learn(
         if learned.games != ghost.games:
             learned = fitted(learned, partial(corpus.listener.progress, "Fitting the policy"))
         has_words = game is not None or profile.name in built_in_names()  # for the report
-        if has_words and (learned.games != ghost.games or learned.findings is None):
+        is_found = learned.findings and learned.findings.games == len(learned.games)
+        if has_words and (learned.games != ghost.games or not is_found):
             learned = _with_findings(corpus, picks, learned, game)
         _advise(learned, corpus.listener, play)
     return learned
