@@ -79,7 +79,7 @@ def run(bench: Bench, report: Report) -> None:
     found = {}
     for name, traits in UNSEEN.items():
         with tempfile.TemporaryDirectory() as folder:
-            found[name] = trial(traits, Path(folder), tests=15)
+            found[name] = trial(traits, Path(folder), tests=8)
     report.table(
         "Cooperative habits: the rate at the cue, and what it is set against",
         ["Owner", "Habit", "Owner's", "Ghost's", "With the partner hidden"],

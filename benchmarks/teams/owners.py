@@ -81,7 +81,7 @@ TUNED_ON = {"guard": ((_R, _F, _H), 0.5, 14)}
 UNSEEN = {
     "shadow": ((_R, _W, _J), 0.7, 16),
     "pincer": ((_R, _F, _J), 0.35, 12),
-    "second": ((_R, _S, _H), 0.75, 18),
+    "second": ((_R, _S, _J), 0.75, 18),
     "hunter": ((_W, _R, _H), 0.8, 15),
 }
 """Each owner's habits, eagerness and reaction."""

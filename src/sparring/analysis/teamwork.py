@@ -26,7 +26,7 @@ _OTHERWISE = {
     RESCUES: "at other times",
     JOINS: "at other times",
     HANGS_BACK: "at other times",
-    FLANKS: "for the near side",
+    FLANKS: "for each other place",
     HUNTS_WEAK: "for the stronger",
     HUNTS_STRONG: "for the weaker",
     HELPS: "for the other",
@@ -138,8 +138,10 @@ class _Play:
 
         to_mark = self._of_mark(self._ways)
         is_far = to_mark * np.sign(self._of_mark(self._foes.x) - self._mate.x) < 0
-        sides = is_far[self._sampled(self._is_on & self._own.is_free, _JOURNEY)]
-        yield FLANKS, sides, ~sides
+        is_amid = to_mark * np.sign(self._mate.x - self._own.x) < 0
+        # One of three is in the middle: the mark, the fighter or the teammate.
+        rows = self._sampled(self._is_on & self._own.is_free, _JOURNEY)
+        yield FLANKS, is_far[rows], np.append(is_amid[rows], ~(is_far | is_amid)[rows])
 
         # Whom they go for shows only while they stand between their foes.
         between = self._sampled((self._ways > 0).any(axis=0) & (self._ways < 0).any(axis=0))

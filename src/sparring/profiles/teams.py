@@ -17,7 +17,9 @@ _MEMORY = 20
 
 def team_fields(health: str | None) -> dict[str, Unit]:
     fields: dict[str, Unit] = {"teammate_x": "amount", "teammate_state": "count"}
-    return fields | ({f"teammate_{health}": "amount"} if health else {})
+    if health:
+        fields[f"teammate_{health}"] = "amount"
+    return fields
 
 
 def with_teams(

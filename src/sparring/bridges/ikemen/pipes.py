@@ -21,9 +21,9 @@ _BUFFER = 1 << 16
 
 def _start(command: Sequence[str], folder: Path, names: Sequence[str], **how: Any) -> Any:
     places = dict(zip(("SPARRING_FRAMES", "SPARRING_ANSWERS"), names, strict=True))
-    nowhere = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+    how |= dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
     try:
-        process = subprocess.Popen(command, cwd=folder, env=os.environ | places, **nowhere, **how)
+        process = subprocess.Popen(command, cwd=folder, env=os.environ | places, **how)
     except OSError as error:
         raise FileError(command[0], "cannot be run", error.strerror or "") from error
     threading.Thread(target=process.wait, daemon=True).start()  # it may outlive its caller
