@@ -48,14 +48,14 @@ def test_scout_names_them_and_finds_none_in_a_player_who_has_none(trial, lessons
 
 def test_a_ghost_sees_in_play_what_it_learned_from():
     profile, [match] = load_profile(PROFILE), kept.matches(Owner, range(1))
-    match, names = match.part(slice(900)), [each.name for each in profile.policy.features]
+    names = [each.name for each in profile.policy.features]
     learned = Observer(profile).policy_situations(match, 2, np.zeros((len(match), 2), np.int32))
     watcher = Watcher(profile, profile.policy)
     live = np.array([watcher.see(match.frame(row).seen_by(2)).copy() for row in range(len(match))])
     for name in ("other_ahead", "mark_ahead", "rescue_age", "combo_ahead", "target_ahead"):
         column = names.index(name)
         assert live[:, column].tolist() == learned[:, column].tolist()
-        assert len({*live[:, column]} - {MISSING}) > 5
+        assert len({*live[:, column]} - {MISSING}) > 5, name
 
 
 def test_a_move_for_every_few_states():

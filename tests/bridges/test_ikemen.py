@@ -223,6 +223,7 @@ def test_a_fault_in_the_mod_is_reported_and_the_game_goes_on(engine, run):
     assert "Sparring has stopped" in shown(engine)["text"][0]
 
 
+@pytest.mark.filterwarnings("ignore::sparring.SparringWarning")
 def test_an_evening_grows_a_ghost_which_then_plays_with_its_owner_s_motions(engine, run):
     said = run("ikemen", engine, "--player", "Ann", "--options", "-p1 Monk -frames 5000").err
     assert f"Ann's ghost of {MONK} has now seen 1.4 minutes" in said
@@ -264,7 +265,7 @@ def test_removal_leaves_the_folder_as_it_was(engine, run):
     assert (engine / "external/mods/sparring.lua").read_text() == "-- mine"
 
 
-def test_mistakes_get_a_clear_error(folder, run, brawler):
+def test_mistakes_get_a_clear_error(folder, run):
     assert "the first time" in run("ikemen", code=2).err
     assert "not Ikemen GO's folder" in run("ikemen", folder / "chars", code=2).err
     assert "name the program itself" in run("ikemen", folder, code=2).err
@@ -272,8 +273,8 @@ def test_mistakes_get_a_clear_error(folder, run, brawler):
     assert "chmod" in run("ikemen", program, code=2).err
     program.chmod(0o755)
     assert "(status 3) before it loaded" in run("ikemen", program, code=2).err
-    sparring.save(brawler, "a.ghost")
-    assert "its game is brawl" in run("ikemen", "--ghost", "a.ghost", code=2).err
+    other = STAND_IN.parents[1] / "fixtures" / "classic_v1.ghost"
+    assert "not a ghost of Ikemen GO" in run("ikemen", "--ghost", other, code=2).err
 
 
 def test_the_pipes_open_by_name_in_another_process(tmp_path):

@@ -9,7 +9,6 @@ from sparring.analysis.choices import ChoiceFinder, Choices, Moments
 from sparring.analysis.outcomes import Openings, Result, lives_left, openings_of, result_of
 from sparring.analysis.punishes import Deaths, Punishes
 from sparring.analysis.situations import Situations
-from sparring.analysis.teamwork import Count, teamwork_in
 from sparring.analysis.timeline import Timeline, for_reports, is_out_of_play
 from sparring.analysis.values import Sample, Sides, ValueModel, sample_of
 from sparring.game.recording import Recording
@@ -65,7 +64,6 @@ class GameNotes:
     places: dict[str, Floats]
     own: Notes
     opponent: Notes
-    teamwork: dict[str, Count]
 
     @property
     def length(self) -> int:
@@ -80,7 +78,7 @@ class GameNotes:
         return f"round {number}, {seconds}" if number else f"{seconds // 60}:{seconds % 60:02d}"
 
 
-NOTE_TYPES = (GameNotes, Notes, Moments, Choices, Openings, Deaths, Shown, Count)
+NOTE_TYPES = (GameNotes, Notes, Moments, Choices, Openings, Deaths, Shown)
 
 
 class Scout(Digested):
@@ -134,7 +132,6 @@ class Scout(Digested):
             _places(own, dealt, taken),
             self._notes(own, foe, dealt, taken),
             self._notes(foe, own, taken, dealt),
-            teamwork_in(self.plain_observer, recording, port),
         )
 
     def _notes(self, own: Timeline, foe: Timeline, dealt: Punishes, taken: Punishes) -> Notes:

@@ -144,7 +144,7 @@ class _Play:
         yield FLANKS, is_far[rows], np.append(is_amid[rows], ~(is_far | is_amid)[rows])
 
         # Whom they go for shows only while they stand between their foes.
-        between = self._sampled((self._ways > 0).any(axis=0) & (self._ways < 0).any(axis=0))
+        between = self._sampled(np.fmin.reduce(self._ways) * np.fmax.reduce(self._ways) < 0)
         health = self._foes.health
         weakest = np.nan_to_num(health, nan=np.inf).argmin(axis=0)
         differ = between[np.fmax.reduce(health)[between] > np.fmin.reduce(health)[between]]

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import partial
 from typing import Literal
@@ -12,6 +13,7 @@ from sparring.analysis.comparison import play_of
 from sparring.analysis.likeness import compare
 from sparring.api.models import as_base, as_ghost
 from sparring.api.scouting import Scouted, Scouting
+from sparring.api.team_scouting import team_facts
 from sparring.corpus.corpus import Corpus, Entry, Paths, as_list
 from sparring.corpus.game_filter import GameFilter, day_of, is_day
 from sparring.corpus.own_games import own_games
@@ -97,10 +99,15 @@ def scout(
             given_base = None if base is None or base == "none" else _checked(base, profile)
             scouting = Scouting(profile, game, use_shipped=base != "none")
             picks = pick_player(corpus, entries, player, profile=profile, character=character)
+            teams = {entry: pick for entry, pick in picks.items() if len(entry.entrants) > 2}
+            of_teams = partial(team_facts, corpus, teams, wanted, scouting.scout.spec)
+            if teams == picks and not (against or clips):
+                return _written(of_teams(character, anonymous), drawn, output, force)
             rival = None if against is None else os.fspath(against)
             turning = day_of(rival) if rival and is_day(rival) and not _is_path(rival) else None
             later = replace(wanted, since=turning or wanted.since)
-            own = _dossier(scouting, corpus, picks, later, character)
+            duels = {entry: pick for entry, pick in picks.items() if entry not in teams}
+            own = _dossier(scouting, corpus, duels or picks, later, character)
             other = None
             if rival is not None:
                 aside = Corpus(rival, 1, listener, profile)  # what it skips is not worth telling
@@ -120,6 +127,8 @@ def scout(
             shown = own.anonymous() if anonymous else own
             facts = facts_of_games(shown, other)
             facts["filters"] = wanted.words(anonymous)
+            with suppress(SparringError):  # they may have no team match on this character
+                facts["teamwork"] = of_teams(own.character, anonymous)["teamwork"] if teams else []
             if other:
                 facts["against"] = {"player": label, **_comparison(corpus, own, other, turning)}
             if given_base:
@@ -129,6 +138,10 @@ def scout(
             drawn = {} if output is None else scouting.clips(corpus, shown, facts)
             if clips is not None:
                 _write_queue(clips, facts, corpus, own, force)
+    return _written(facts, drawn, output, force)
+
+
+def _written(facts: Facts, drawn: Facts, output: AnyPath | None, force: bool) -> Facts:
     if output is not None:
         with writing_text(output, _OTHER_PAGE, force=force) as file:
             file.write(report_page(facts, drawn))

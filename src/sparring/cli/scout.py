@@ -91,7 +91,9 @@ def scout(
     habits, plan, results = facts["habits"], facts["plan"] or {}, facts["results"]
     record = f", won {results['wins']} and lost {results['losses']}" if results else ""
     games = counted(facts["games"], "game")
-    show(f"{facts['player']}: {counted(len(habits), 'habit')} in {games}{record}")
+    show(
+        f"{facts['player']}: {counted(len(habits + facts['teamwork']), 'habit')} in {games}{record}"
+    )
     for title, cards in (
         ("Leaks to fix", plan.get("leaks")),
         ("Reads to punish", plan.get("reads")),

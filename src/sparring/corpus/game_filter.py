@@ -35,7 +35,7 @@ class GameFilter:
         if self.last is not None and self.last < 1:
             raise SparringError(f"last must be 1 or more, not {self.last}")
 
-    def apply(self, corpus: Corpus, picks: Picks, spec: ReportSpec) -> Picks:
+    def apply(self, corpus: Corpus, picks: Picks, spec: ReportSpec, teams: bool = False) -> Picks:
         """All but `last` and `session`, which count only games on the one character."""
         foes = {
             entry: [entrant for entrant in entry.entrants if entrant is not pick.entrant]
@@ -55,7 +55,7 @@ class GameFilter:
         for entry, pick in picks.items():
             day = local_day(entry.date) or ""
             causes = {
-                "that are not one against one": len(entry.entrants) != 2,
+                "that are not one against one": len(entry.entrants) != 2 and not teams,
                 "with no date": (self.since or self.until or self.before) and not day,
                 "from later": self.before and day >= self.before,
                 "outside the dates": not (self.since or day) <= day <= (self.until or day),

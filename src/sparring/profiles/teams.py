@@ -26,7 +26,7 @@ def with_teams(
     policy: Mapping[str, Any], moves: Mapping[str, MoveTable], health: str | None
 ) -> dict[str, Any]:
     """A [policy] table with the features of teams. Those of a missing teammate are missing."""
-    features = {}
+    features: dict[str, str] = {}
     for name, who in (("teammate", "own"), ("other", "opponent")):
         state = f"{who}.teammate_state"
         features |= {

@@ -1,14 +1,14 @@
 """A whole report, as the facts that both the page and the JSON give."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from sparring.analysis.dossier import NOBODY, Dossier
 from sparring.analysis.habits import habits_carried
-from sparring.analysis.teamwork import team_habits
+from sparring.analysis.teamwork import Count, team_habits
 from sparring.analysis.typical import Typical
 from sparring.ghost.ghost import Ghost
 from sparring.profiles.report_spec import ReportSpec
@@ -54,7 +54,7 @@ def facts_of_games(dossier: Dossier, other: Dossier | None = None) -> Facts:
             options.habit(habit) | {"planned": habit not in headlines.plan.others}
             for habit in headlines.habits
         ],
-        "teamwork": _teamwork(dossier),
+        "teamwork": [],
         "against": None,
         "progress": progress(dossier, plan),
         "results": results(dossier),
@@ -73,20 +73,6 @@ def changes_since(before: Dossier, after: Dossier) -> Facts:
     blocks = [*before.ledger.blocks, *after.ledger.blocks]
     whole = replace(after, games=[*before.games, *after.games], blocks=blocks)
     return changes(whole, plan_facts(whole), len(before.ledger.games))
-
-
-def _teamwork(dossier: Dossier) -> list[Facts]:
-    return [
-        {
-            "habit": habit.words,
-            "uses": habit.uses,
-            "chances": habit.chances,
-            "otherwise": habit.otherwise,
-            "against": habit.otherwise_words,
-        }
-        for habit in team_habits([game.teamwork for game in dossier.games])
-        if habit.is_shown
-    ]
 
 
 def _peers(dossier: Dossier) -> int:
@@ -129,22 +115,56 @@ def facts_of_ghost(spec: ReportSpec, ghost: Ghost, anonymous: bool) -> Facts:
     habits, remark = habits_carried(ghost)
     warnings = ["this is what a ghost holds; a report on the recordings shows much more"]
     uses = Counter(dict(zip(ghost.profile.choices, ghost.cases.move_counts.tolist(), strict=True)))
-    return {
+    return _bare() | {
         "player": NOBODY if anonymous or not ghost.player else some_of(ghost.player),
         "character": ghost.character,
         "game": ghost.profile.name,
         "games": len(ghost.games),
         "minutes": ghost.minutes,
         "decisions": ghost.decisions,
-        "typical": "other players",
         "warnings": [*warnings, remark] if remark else warnings,
         "habits": habits,
-        "teamwork": [],
         "moves": [
             {"name": spec.name_of(m, ghost.character), "count": n}
             for m, n in uses.most_common(16)
             if n
         ],
-        **{name: [] for name in ("dates", "filters", "techniques", "strings", "stages", "deaths")},
+    }
+
+
+def facts_of_teams(
+    spec: ReportSpec,
+    player: str,
+    character: str | None,
+    frames: int,
+    matches: Sequence[dict[str, Count]],
+) -> Facts:
+    return _bare() | {
+        "player": player,
+        "character": character,
+        "game": spec.profile.name,
+        "games": len(matches),
+        "minutes": frames / spec.profile.frame_rate / 60,
+        "warnings": ["these are team matches, so the report has only teamwork"],
+        "teamwork": [
+            {
+                "habit": habit.words,
+                "uses": habit.uses,
+                "chances": habit.chances,
+                "otherwise": habit.otherwise,
+                "against": habit.otherwise_words,
+            }
+            for habit in team_habits(matches)
+            if habit.is_shown
+        ],
+    }
+
+
+def _bare() -> Facts:
+    lists = "dates filters techniques strings stages deaths habits moves teamwork"
+    return {
+        "typical": "other players",
+        "decisions": 0,
+        **{name: [] for name in lists.split()},
         **dict.fromkeys(("against", "distances", "exchanges", "plan", "progress", "results")),
     }
