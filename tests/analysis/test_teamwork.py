@@ -43,7 +43,9 @@ def test_scout_names_them_and_finds_none_in_a_player_who_has_none(trial, lessons
         assert words in said
         assert words.split("'")[0] in page
     named = {habit["habit"] for habit in sparring.scout(lessons, "p2", game=PROFILE)["teamwork"]}
-    assert not named & {*GUARD[0]}
+    # A flanker changes where everyone stands, so the far side needs matches that have none.
+    assert not named & {RESCUES, HANGS_BACK}
+    assert not any(habit.is_shown for habit in kept.habits(kept.matches(Owner, range(4))).values())
 
 
 def test_a_ghost_sees_in_play_what_it_learned_from():
