@@ -45,7 +45,8 @@ def test_a_loaded_ghost_predicts_and_saves_as_the_one_that_was_saved(ghost, game
 def test_the_shipped_base_fits_its_profile_and_its_budget():
     profile = load_profile("melee")
     assert sparring.load_base(built_in_base(profile)).profile.same_as(profile)
-    assert built_in_base(profile).stat().st_size <= 1_200_000
+    # A ghost may take 8 MB. It holds this, a policy of its own as large, and its sample.
+    assert built_in_base(profile).stat().st_size <= 2_000_000
 
 
 @given(st.data())
@@ -61,7 +62,7 @@ def test_any_cut_or_changed_byte_is_refused(small, write, data):
 
 
 def test_a_newer_ghost_asks_for_an_upgrade(small, tmp_path):
-    write_container(tmp_path / "a.ghost", replace(small[1], version=3))
+    write_container(tmp_path / "a.ghost", replace(small[1], version=small[1].version + 1))
     with pytest.raises(FileError, match=r"newer Sparring.*upgrade"):
         sparring.load_ghost(tmp_path / "a.ghost")
 

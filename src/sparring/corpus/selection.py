@@ -28,6 +28,8 @@ class Pick:
 
 
 Picks: TypeAlias = dict[Entry, Pick]
+_OFTEN_ABSENT = {*PROJECTILE_FIELDS, "platform_y"}
+"""Fields that a sound recording has only if there were projectiles, or moving platforms."""
 
 
 def as_names(who: Who) -> list[str]:
@@ -60,7 +62,7 @@ def of_one_game(
 
 def _warn_of_missing_fields(corpus: Corpus, entries: Sequence[Entry], profile: Profile) -> None:
     """A log that does not name its game may be of another, and would be learned as noise."""
-    declared = {name for name, _ in profile.fields[2:]} - PROJECTILE_FIELDS.keys()
+    declared = {name for name, _ in profile.fields[2:]} - _OFTEN_ABSENT
     lacking = [entry for entry in entries if not entry.game and declared - entry.columns]
     if lacking:
         missing = ", ".join(sorted(declared - lacking[0].columns))
