@@ -16,7 +16,7 @@ ROOT = Path(__file__).parents[1]
 PAGES = {"README.md": ROOT / "README.md"} | {
     page.relative_to(ROOT / "docs").as_posix(): page for page in sorted(ROOT.glob("docs/**/*.md"))
 }
-EXTRAS = {"sparring emulate": "stable_retro", "sparring watch": "panda3d", "gym_env": "gymnasium"}
+EXTRAS = {"sparring emulate": "stable_retro", "sparring watch": "panda3d", "gym": "gymnasium"}
 PROGRAMS = ("sparring", "python", "pip", "uv", "uvx", "git", "cd", "make", "dask")
 OF_SH_ALONE = ("python3", "rm", "cp", "cat", "source", r"[A-Z_]+=\S+", "export(?= [A-Z_]+=)")
 COMMAND = re.compile(rf"({'|'.join(PROGRAMS + OF_SH_ALONE)}) |--\w")
