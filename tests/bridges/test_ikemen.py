@@ -205,7 +205,12 @@ def test_ctrl_c_keeps_the_match_under_way_and_leaves_the_game_running(engine):
     program = engine / "Ikemen_GO_Linux"
     program.write_text(program.read_text().replace("exec", 'trap "" PIPE; exec'))
     command = [sys.executable, "-m", "sparring", "ikemen", engine, "--options", "-frames 60000"]
-    with subprocess.Popen(command, start_new_session=True, stderr=subprocess.PIPE) as process:
+    with subprocess.Popen(
+        command,
+        start_new_session=True,
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
         log = engine / "shown.txt"
         wait_until(lambda: log.exists() and log.stat().st_size > 20_000)
         os.killpg(process.pid, signal.SIGINT)

@@ -30,7 +30,7 @@ def test_the_main_job(run, games):
     assert "\\n" not in run("inspect", "fox.ghost").out + run("evaluate", "fox.ghost", games[3]).out
 
 
-def test_into_and_merge_write_the_same_file(run, games, tmp_path):
+def test_into_and_merge_write_the_same_ghost(run, games, tmp_path, saved):
     for name, game in zip("ab", games, strict=False):
         run("learn", game, "--player", "AB#1", "-o", f"{name}.ghost")
     assert (
@@ -40,7 +40,9 @@ def test_into_and_merge_write_the_same_file(run, games, tmp_path):
     run("learn", games[1], "--into", "a.ghost", "-o", "c.ghost")
     assert (tmp_path / "a.ghost").read_bytes() == before
     run("learn", games[1], "--into", "a.ghost")
-    assert len({(tmp_path / f"{name}.ghost").read_bytes() for name in "acm"}) == 1
+    assert (tmp_path / "a.ghost").read_bytes() == (tmp_path / "c.ghost").read_bytes()
+    # `merge` has no recordings in which to find habits, and in all else its ghost is the same.
+    assert saved(sparring.load_ghost("m.ghost")) == saved(sparring.load_ghost("a.ghost"))
 
 
 def test_a_base_is_trained_inspected_and_used(run, log_games):

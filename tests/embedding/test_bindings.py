@@ -153,7 +153,7 @@ def test_a_later_export_renews_a_binding_and_keeps_its_example(tmp_path, brawler
     sparring.export(brawler, tmp_path, binding="lua")
     (tmp_path / "example.lua").write_text("mine")
     other = blank_ghost(load_profile("alpha_fighter"), None, None)
-    sparring.export(other, tmp_path, listener=heard)
+    sparring.export(other, tmp_path, force=True, listener=heard)
     assert "alpha_fighter" in (tmp_path / "sparring_game.lua").read_text()
     assert (tmp_path / "example.lua").read_text() == "mine"
     with pytest.raises(sparring.SparringError, match="only csharp, lua"):

@@ -48,7 +48,7 @@ class Opened:
 
 @pytest.fixture(scope="module")
 def kit(tmp_path_factory, rushdown):
-    sparring.export(rushdown, folder := tmp_path_factory.mktemp("kit"))
+    sparring.export(rushdown, folder := tmp_path_factory.mktemp("kit"), names=True)
     subprocess.run([needs.program("make"), "-s", "-j2"], cwd=folder, check=True)
     return folder
 

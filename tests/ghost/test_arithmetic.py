@@ -12,6 +12,7 @@ from sparring.game.program import MISSING
 from sparring.ghost.moves.float_network import FloatNetwork, Schedule
 from sparring.ghost.moves.tally import RunningTally, Tally
 from sparring.ghost.network.bands import find_rows, fit_bands
+from sparring.ghost.network.descent import Rates
 from sparring.ghost.network.embedding import Inputs
 from sparring.ghost.network.fixed_point import BIT, score_of, weights_of
 from sparring.ghost.network.layers import Room, quantise, run_layers
@@ -58,24 +59,25 @@ def trainee():
     moves, is_code = situations[:, 0] % 4, [True, False, False]
     bands = fit_bands(situations, range(3), is_code, 5, 3)
     rows = find_rows(bands, situations)
-    recipe = Schedule((24, 16), (0.0, 0.0), row_decay=0, decay=0, rate=0.01, epochs=1)
+    recipe = Schedule((24, 16), (0.0, 0.0), Rates(0.01, 0, 0), epochs=1)
     network = FloatNetwork(Inputs.of(bands, is_code, rows, moves), 4, recipe, random)
     return network, rows, np.eye(4, dtype=np.float32)[moves]
 
 
 def test_the_gradients_are_those_of_the_loss(trainee, monkeypatch):
     network, rows, targets = trainee
-    update, gradients = network._update, []
-    monkeypatch.setattr(network, "_update", lambda found, _: gradients.extend(found))
+    descent = network._descent
+    update, gradients = descent.step, []
+    monkeypatch.setattr(descent, "step", lambda found, _: gradients.extend(found))
     network.step(rows, targets, np.ones(len(rows), np.float32), 1)
-    gradients[0] = gradients[0] * network._gains[:, None]
+    gradients[0] = gradients[0] * descent._gains[:, None]
 
     def loss_after(part, change):
         part += change
         update([np.zeros_like(gradient) for gradient in gradients], 0)
         return -np.log(network.predict(rows)[targets == 1]).sum(dtype=np.float64)
 
-    for part, gradient in zip((*network._weights, *network._biases), gradients, strict=True):
+    for part, gradient in zip(descent._changes, gradients, strict=True):
         size = np.linalg.norm(gradient)
         nudge = 1e-3 * gradient / size
         slope = (loss_after(part, nudge) - loss_after(part, -2 * nudge)) / 2e-3
@@ -87,7 +89,7 @@ def test_the_integer_network_agrees_with_the_trained_one(trainee):
     network, rows, targets = trainee
     for _ in range(35):
         network.step(rows, targets, np.full(len(rows), 1 / len(rows), np.float32), 1)
-    layers = quantise(network.layers()).layers
+    layers = quantise(network.layers).layers
     run_layers(layers, rows, room := Room.of(layers, len(rows)))
     weights = weights_of(room.values[:, : targets.shape[1]].copy())
     expected = network.predict(rows)

@@ -70,7 +70,7 @@ def test_saving_it_again_keeps_every_array(name, tmp_path):
 @pytest.mark.parametrize("name", OF_INTENTS)
 def test_it_takes_more_games_and_says_how_to_learn_it_anew(stored, name, heard, tmp_path):
     old = stored(name)
-    sparring.fight("persona:masher@kite", "persona:novice", record=tmp_path)
+    sparring.fight("persona:rushdown@kite", "persona:novice", record=tmp_path)
     new = sparring.learn(tmp_path, "p1", into=old, game="alpha_fighter", listener=heard)
     assert new.decisions > old.decisions
     assert sum("learn it anew" in note for note in heard.notes) == 1

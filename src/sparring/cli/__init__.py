@@ -37,8 +37,8 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 _GROUPS: dict[str, tuple[Callable[..., None], ...]] = {
-    "Start here": (local_app.app,),
     "Play": (
+        local_app.app,
         fight.demo,
         fight.play,
         melee.melee,
