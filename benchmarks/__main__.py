@@ -32,6 +32,7 @@ PARTS = {
     "primed": "rival.cheeses.priming",
     "tricks": "rival.repeats.run",
     "counter": "rival.counterplay.run",
+    "counter-bots": "alpha.repeaters.run",
     "habits": "scouting.habits.run",
     "scout-first": "scouting.speed.first",
     "scout-known": "scouting.speed.known",

@@ -28,4 +28,4 @@ def run(bench: Bench, report: Report) -> None:
     start = time.process_time()
     frames = sum(map(len, play_series(*sides, 6, 0)))
     speed = frames / 60 / (time.process_time() - start)
-    report.target("Ghost against ghost, over real time", speed, ">=", 100, 300, "{:.0f}x")
+    report.target("Ghost against ghost, over real time", speed, ">=", 150, 500, "{:.0f}x")
