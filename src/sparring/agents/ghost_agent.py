@@ -15,8 +15,8 @@ def ghost_agent(ghost: Ghost, counter: float = 0, handicap: Handicap = NO_HANDIC
     if ghost.sample and (len(ghost.sample.clips) or not (ghost.decisions and ghost.profile.play)):
         if counter and ghost.profile.policy and not ghost.profile.policy.counters:
             raise SparringError(
-                f"a ghost cannot counter in {ghost.profile.name}, where it would stop playing "
-                "like its owner: leave out --counter"
+                f"a ghost cannot counter in {ghost.profile.name}, where that does not help it "
+                "win: leave out --counter"
             )
         return PolicyAgent(ghost, counter, handicap)
     if handicap != NO_HANDICAP:

@@ -148,7 +148,7 @@ class PolicySpec(Frozen):
 
     @property
     def counters(self) -> bool:
-        """In a game of a large policy, countering erased the person and won nothing."""
+        """In a game of a large policy, a weak lean won too little, and a strong one lost more."""
         return self.size != "large"
 
     @property
