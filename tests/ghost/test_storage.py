@@ -14,6 +14,7 @@ import sparring
 from helpers import logs
 from sparring import FileError
 from sparring.game.container import MAX_FILE, Container, read_container, write_container
+from sparring.ghost.files.ghost_file import VERSIONS
 from sparring.profiles.loader import built_in_base, load_profile
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -62,7 +63,7 @@ def test_any_cut_or_changed_byte_is_refused(small, write, data):
 
 
 def test_a_newer_ghost_asks_for_an_upgrade(small, tmp_path):
-    write_container(tmp_path / "a.ghost", replace(small[1], version=small[1].version + 1))
+    write_container(tmp_path / "a.ghost", replace(small[1], version=VERSIONS["ghost"] + 1))
     with pytest.raises(FileError, match=r"newer Sparring.*upgrade"):
         sparring.load_ghost(tmp_path / "a.ghost")
 
