@@ -168,7 +168,7 @@ def run(bench: Bench, report: Report) -> None:
     ours = means[OURS]
     report.target(_NAMED, ours.pop(_NAMED), ">=", 0.9, None, "{:.1%}")
     report.target(f"{_NAMED}, from one match", means[ONE_MATCH][_NAMED], ">=", 0.8, None, "{:.1%}")
-    report.target(_DIVERGENCE, ours.pop(_DIVERGENCE), "<=", 2, None, "{:.1f}x")
+    report.target(_DIVERGENCE, ours.pop(_DIVERGENCE), "<=", 1.7, None, "{:.1f}x")
     report.target(_CAME_OUT, ours.pop(_CAME_OUT), ">=", 0.95, None, "{:.1%}")
     for name, gap in ours.items():
         report.target(f"gap in {name}", gap, "<=", 0.15, None, "{:.1%}")

@@ -274,6 +274,7 @@ def test_mistakes_get_a_clear_error(folder, run):
     assert "the first time" in run("ikemen", code=2).err
     assert "not Ikemen GO's folder" in run("ikemen", folder / "chars", code=2).err
     assert "name the program itself" in run("ikemen", folder, code=2).err
+    needs.program("sh")
     (program := folder / "My Game").write_text("#!/bin/sh\nexit 3")
     assert "chmod" in run("ikemen", program, code=2).err
     program.chmod(0o755)

@@ -7,7 +7,6 @@ import numpy as np
 from sparring.game.agent import Panel
 from sparring.ghost.ghost import Ghost
 from sparring.ghost.network.bands import find_rows
-from sparring.ghost.policy.adaptation import OPTIONS
 from sparring.ghost.policy.inference import case_units
 from sparring.profiles.profile import Feature, Profile
 from sparring.support.compiled import Ints
@@ -35,7 +34,7 @@ def policy_panels(ghost: Ghost, situation: Ints, is_following: bool) -> list[Pan
     stride = 1 + len(cases.units) // _MOST_COMPARED
     gaps = np.abs(cases.units[::stride].astype(np.int16) - units).sum(axis=1)
     names = ["", *(move.name for move in ghost.profile.moves)]
-    upcoming = cases.upcoming[::stride][gaps.argsort()[:_NEIGHBOURS]] % OPTIONS
+    upcoming = cases.upcoming[::stride][gaps.argsort()[:_NEIGHBOURS]]
     uses = np.bincount(upcoming, minlength=len(names))
     choices = ghost.profile.choices  # being hit or getting up is no move of its own
     weights = [int(uses[names.index(choice)]) for choice in choices]
