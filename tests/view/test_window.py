@@ -3,7 +3,6 @@
 import os
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import numpy as np
@@ -42,11 +41,9 @@ def test_keys_lead_from_the_title_to_a_fight_with_your_ghost(surroundings, tmp_p
             assert game.stdout.readline() == "Select\n"
             xdotool("key", "Return")
             assert game.stdout.readline() == "Bout Player 1 Novice\n"
-            time.sleep(0.3)
-            xdotool("keydown", "Shift_L", "key", *"jjjjjj", "keyup", "Shift_L")
-            scene = game.stdout.readline()
-            assert scene == "Result\n"
-            xdotool("key", "Return")
+            xdotool("keydown", "Shift_L", "keydown", "j")
+            assert game.stdout.readline() == "Result\n"
+            xdotool("keyup", "j", "keyup", "Shift_L", "key", "Return")
             assert game.stdout.readline() == "Bout Player 1 Player 1's ghost\n"
         finally:
             game.terminate()
