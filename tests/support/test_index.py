@@ -141,7 +141,8 @@ def test_an_error_of_the_system_is_not_remembered(games, monkeypatch):
     assert sparring.players(games[0])
 
 
-def test_it_survives_any_damage_and_heals(folder, index_file, reads, heard):
+def test_it_survives_any_damage_and_heals(folder, index_file, reads, heard, monkeypatch):
+    monkeypatch.setattr(index, "_hour", lambda: 0)  # a new hour is a write, which may find damage
     right = told(heard, sparring.players, folder)
     whole, draw = index_file.read_bytes(), random.Random(0)
     used = [at for at, byte in enumerate(whole) if byte]
@@ -157,6 +158,20 @@ def test_it_survives_any_damage_and_heals(folder, index_file, reads, heard):
         told(heard, sparring.players, folder)
         reads.clear()
         assert (told(heard, sparring.players, folder), reads) == (right, [])
+
+
+def test_damage_that_raises_no_error_is_not_built_on(index_file):
+    def put(*keys):
+        with closing(index.Index()) as store:
+            for key in keys:
+                store.put(key, index.packed(key, b""))
+
+    put(b"key 1", b"key 2", b"key 3")
+    content = bytearray(index_file.read_bytes())
+    content[content.rindex(b"key 2") + 4] = ord("9")
+    index_file.write_bytes(content)
+    put(b"key 4")
+    assert not index_file.exists()
 
 
 def test_it_does_without_a_file_that_is_locked_or_cannot_be_made(games, index_file, monkeypatch):

@@ -29,12 +29,13 @@ _FILE = "index-1.sqlite"
 _SCHEMA = """
 PRAGMA auto_vacuum = FULL;
 CREATE TABLE IF NOT EXISTS results (key BLOB PRIMARY KEY, value BLOB);
-CREATE TABLE IF NOT EXISTS uses (key BLOB PRIMARY KEY, hour INTEGER, size INTEGER) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS uses (key BLOB PRIMARY KEY, hour INTEGER, size INTEGER);
 """
 _ROW_OVERHEAD = 150
 _BUSY_SECONDS = 2
 _BUSY_CODES = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
 _WRITE_BYTES = 4 * MEGABYTE
+_QUICK_TO_CHECK = 2 * MEGABYTE
 _KEYS_A_QUERY, _ROWS_A_QUERY = 500, 32
 _SECOND = 10**9
 _TICK, _FAT_TICK = _SECOND // 50, 2 * _SECOND
@@ -89,7 +90,7 @@ class Index:
         self._unwritten: dict[bytes, bytes] = {}
         self._unwritten_bytes = 0
         self._used: list[bytes] = []
-        self._was_rebuilt = False
+        self._was_rebuilt = self._is_suspect = False
 
     @property
     def is_on(self) -> bool:
@@ -124,7 +125,10 @@ class Index:
             query = f"SELECT key, value FROM results WHERE key IN ({','.join('?' * len(some))})"
             with self._guarded():
                 rows = dict(self._execute(query, some))
-            yield from (_unpacked(key, rows.get(key, b"")) for key in some)
+            for key in some:
+                value = _unpacked(key, rows.get(key, b""))
+                self._is_suspect |= value is None
+                yield value
 
     def put(self, key: bytes, row: bytes) -> None:
         """`row` is from `packed`, which a worker may have called."""
@@ -141,6 +145,9 @@ class Index:
             return
         with self._guarded():
             if connection := self._connect():
+                if self._is_suspect or _size(connection) <= _QUICK_TO_CHECK:
+                    self._is_suspect = False
+                    _check(connection)
                 with connection:
                     connection.execute("BEGIN IMMEDIATE")
                     connection.executemany("REPLACE INTO results VALUES (?, ?)", rows.items())
@@ -212,15 +219,25 @@ def _hour() -> int:
     return int(time.time() // 3600)
 
 
-def _evict(connection: sqlite3.Connection) -> None:
-    """Down to four fifths of the limit, so that it is not needed again at the next write."""
+def _size(connection: sqlite3.Connection) -> int:
     (pages,), (page_size,) = (
         connection.execute(f"PRAGMA {name}").fetchone() for name in ("page_count", "page_size")
     )
-    if pages * page_size <= MAX_INDEX:
+    return int(pages * page_size)
+
+
+def _check(connection: sqlite3.Connection) -> None:
+    """A tree with a key out of order raises no error, and each new row in it can hide others."""
+    if connection.execute("PRAGMA integrity_check(1)").fetchall() != [("ok",)]:
+        raise sqlite3.DatabaseError
+
+
+def _evict(connection: sqlite3.Connection) -> None:
+    """Down to four fifths of the limit, so that it is not needed again at the next write."""
+    if (size := _size(connection)) <= MAX_INDEX:
         return
     (total,) = connection.execute("SELECT total(size) FROM uses").fetchone()
-    share = 0.8 * MAX_INDEX / (pages * page_size)
+    share = 0.8 * MAX_INDEX / size
     connection.execute(
         "DELETE FROM uses WHERE key IN (SELECT key FROM "
         "(SELECT key, sum(size) OVER (ORDER BY hour DESC, key) AS kept FROM uses) WHERE kept > ?)",
