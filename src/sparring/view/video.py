@@ -97,8 +97,8 @@ def _write_mp4(file: BinaryIO, pictures: Iterator[Image.Image], size: tuple[int,
 
     encoded = io.BytesIO()  # the library turns a failed write into an error of its own
     with av.open(encoded, "w", format="mp4") as video:
-        stream = video.add_stream("h264", TICKS_A_SECOND // _MP4_TICKS)
-        stream.width, stream.height, stream.pix_fmt = *size, "yuv420p"
+        rate, (width, height) = TICKS_A_SECOND // _MP4_TICKS, size
+        stream = video.add_stream("h264", rate, width=width, height=height)
         for picture in pictures:
             video.mux(stream.encode(av.VideoFrame.from_ndarray(np.asarray(picture), "rgb24")))
         video.mux(stream.encode())
