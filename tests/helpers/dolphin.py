@@ -4,8 +4,8 @@ It shares no code with the bridge. `install` makes it a program, and says what i
 behaves as the sources say that each build does on this system:
 
 - Ishiiruka waits for a FLUSH on the first pipe only, and mainline for one on every pipe.
-- On Windows each makes four named pipes, unless another Dolphin has them. Ishiiruka never waits
-  there, and reads its -u in the ANSI code page. Mainline would wait on all four.
+- On Windows, mainline has no pipes. Ishiiruka makes four, unless another has them. It never waits
+  there, and reads its -u in the ANSI code page.
 - Where it would not wait, the computer is taken to be fast enough, but for the frames of `stall`.
 """
 
@@ -39,8 +39,9 @@ STAGE_PLACES = {"battlefield": (1, -9), "dream_land": (12.5, -9), "random": (-13
 
 
 def install(program, replays=(), **plan):
-    """The plan may have `mainline`, `online`, `crash`, `no_pipes`, `deaf`, `sudden_death`, a
-    `stick_gain`, frames to `pause_at`, `replug_at` and `close_at`, and a first and last to `stall`.
+    """The plan may have `mainline`, `online`, `crash`, `deaf`, `sudden_death`, a `stick_gain`,
+    frames to `pause_at`, `replug_at` and `close_at`, and a first and last to `stall`. A pause lasts
+    until there is a file "resumed" beside the program, and a stall begins with one named "stalled".
 
     Returns the file in which each run says what it saw.
     """
@@ -164,14 +165,14 @@ class StandIn:
             "settings": settings,
             "codes": codes,
             "games": [],
+            "sent_while_idle": False,
         }
         assert "$Optional: Extract Menu Info" in codes["Gecko_Enabled"]
         slippi, prefix = (settings["Slippi"], "") if mainline else (settings["Core"], "slippi")
         self.delay, is_blocking = int(slippi[f"{prefix}onlinedelay"]), slippi["blockingpipes"]
         self.report["saves_replays"] = slippi[f"{prefix}savereplays"] == "True"
         if IS_WINDOWS:
-            files = {} if plan.get("no_pipes") else {n: named_pipe(n) for n in range(1, 5)}
-            assert not (mainline and is_blocking == "True"), "it would wait on all four for good"
+            files = {} if mainline else {n: named_pipe(n) for n in range(1, 5)}
         else:
             flags = os.O_RDONLY | os.O_NONBLOCK
             files = {int(p.name[-1]): os.open(p, flags) for p in sorted(home.glob("Pipes/*"))}
@@ -197,7 +198,7 @@ class StandIn:
         self.host.flush()
 
     def poll(self):
-        pipes, deadline = list(self.pipes.values()), time.monotonic() + 120
+        pipes, deadline = list(self.pipes.values()), time.monotonic() + 600
         for pipe in pipes:
             pipe.earlier = set(pipe.down)
         for pipe in pipes:
@@ -304,6 +305,8 @@ class StandIn:
                 self.end_stall()
             elif (number is not None and number not in stall) or payload[0] == 0x35:
                 self.poll()
+                if plan.get("sudden_death") and number is not None:
+                    self.wait_for_change(delayed[-1])
                 seen["seconds"].append(time.perf_counter() - began)
             self.host.service(0)
         self.send(type="end_game", dolphin_closed=False)
@@ -325,19 +328,23 @@ class StandIn:
 
     def pause(self):
         """In Sudden Death, each paused frame has a menu's event, which makes Dolphin wait."""
-        if self.plan.get("sudden_death") and not IS_WINDOWS:
-            for _ in range(5):
+        if self.plan.get("sudden_death"):
+            for _ in range(0 if IS_WINDOWS else 5):
                 self.poll()
         else:
-            self.idle(2)
-            self.report["sent_while_idle"] = any(pipe.drain() for pipe in self.pipes.values())
+            self.wait_for_file("resumed")
+            self.report["sent_while_idle"] |= any(pipe.drain() for pipe in self.pipes.values())
+
+    def wait_for_change(self, pads):
+        """A FLUSH may be left from a silence, so in Sudden Death an answer must be a new input."""
+        while all(pipe.state() == pads[port] for port, pipe in self.pipes.items()):
+            self.poll()
 
     def end_stall(self):
         """The agent is let go. It should answer the frame that it is on, and then the newest."""
         (pipe,) = self.pipes.values()
         while self.peer.reliableDataInTransit:
             self.idle(0.02)
-        self.idle(0.5)
         Path(self.plan["report"]).with_name("overtaken").touch()
         answered = pipe.flushes + 2
         while pipe.flushes < answered:
@@ -362,8 +369,8 @@ class StandIn:
         Path(self.plan["report"]).write_text(json.dumps(self.report))
 
     def run(self):
-        if self.plan.get("no_pipes"):
-            self.idle(120)
+        if not self.pipes:
+            self.idle(600)
         self.poll()  # the bridge sends once before it has seen anything
         if self.plan.get("online"):
             self.menu(ONLINE)

@@ -14,11 +14,13 @@ from sparring.support.files import AnyPath
 from sparring.support.listener import Listener
 
 CHOOSE_ISHIIRUKA = (
-    'In Slippi Launcher\'s settings, set "Netplay Dolphin Release Channel" to "Stable (Ishiiruka)"'
+    'In Slippi Launcher\'s settings, set "Netplay Dolphin Release Channel" to '
+    '"Stable (Ishiiruka)". If it has no such choice, download Ishiiruka and give --dolphin'
 )
 _PROGRAMS = ("*Dolphin.exe", "*Dolphin.app", "Slippi_[ON]*.AppImage", "*dolphin-emu")
 """On Linux, Slippi_Online and Slippi_Netplay are the builds that can be played."""
-_STABLE, _BETA = "netplay", "netplay-beta"
+_STABLE, _BETA, _LEGACY = "netplay", "netplay-beta", "netplay-legacy"
+"""The Launcher's folders. It moves Ishiiruka to the last when mainline becomes the stable build."""
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ class Installation:
 
     @property
     def is_doubtful(self) -> bool:
-        """Mainline may have no pipes on Windows, and libmelee says that it crashes on macOS."""
+        """Mainline has no pipes on Windows, and libmelee says that it crashes on macOS."""
         return self.is_mainline and sys.platform != "linux"
 
 
@@ -62,16 +64,20 @@ def find_installation(
 
 
 def _launchers_build(listener: Listener) -> Path:
-    saved, stable = launcher_settings(), launcher_folder() / _STABLE
-    if not saved["settings"].get("useNetplayBeta") or saved.get("netplayPromotedToStable"):
-        return stable
-    if sys.platform != "linux" and _program_in(stable):
-        listener.note(
-            "Slippi Launcher is set to the beta Dolphin, which may not take a ghost's inputs on "
-            "this system. The stable one is used, with its own controller and graphics settings."
-        )
-        return stable
-    return launcher_folder() / _BETA
+    saved, folder = launcher_settings(), launcher_folder()
+    if saved.get("netplayPromotedToStable"):
+        mainline, ishiiruka = folder / _STABLE, folder / _LEGACY
+    elif saved["settings"].get("useNetplayBeta"):
+        mainline, ishiiruka = folder / _BETA, folder / _STABLE
+    else:
+        return folder / _STABLE
+    if sys.platform == "linux" or not _program_in(ishiiruka):
+        return mainline
+    listener.note(
+        "Slippi Launcher is set to mainline Dolphin, which a ghost cannot play in on this system. "
+        "Ishiiruka is used, with its own controller and graphics settings."
+    )
+    return ishiiruka
 
 
 def _program_in(path: Path) -> Path | None:
@@ -98,7 +104,8 @@ def _user_folders(program: Path, is_mainline: bool) -> list[Path]:
     """A portable Dolphin, as on Windows, keeps it beside the program."""
     build = _BETA if _BETA in program.parts else _STABLE
     if sys.platform == "darwin":
-        usual = f"Library/Application Support/com.project-slippi.dolphin/{build}/User"
+        user = "User-legacy" if _LEGACY in program.parts else "User"
+        usual = f"Library/Application Support/com.project-slippi.dolphin/{build}/{user}"
     else:
         usual = f".config/slippi-dolphin/{build}" if is_mainline else ".config/SlippiOnline"
     return [program.with_name("User"), Path.home() / usual]

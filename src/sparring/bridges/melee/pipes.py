@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 DOLPHIN_WAITS = sys.platform != "win32"
-"""For each frame's input. On Windows, Ishiiruka cannot, and mainline would wait on all four."""
+"""For each frame's input. On Windows, Ishiiruka cannot."""
 
 
 def pipe_name(port: int) -> str:
@@ -17,7 +17,7 @@ if sys.platform == "win32":
     import _winapi
 
     def are_taken() -> bool:
-        """Every Slippi Dolphin makes all four as it starts, and the first to do so keeps them."""
+        """Every Ishiiruka makes all four as it starts, and the first to do so keeps them."""
         try:
             _winapi.WaitNamedPipe(_address(1), 1)
         except OSError as error:  # one that is in use gives a timeout
