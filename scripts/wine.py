@@ -30,8 +30,16 @@ _LIBRARIES = (
     "ucrtbase=n,b",  # Wine's own lacks functions that NumPy calls
     "wbemprox=",  # Python's `platform` module crashes in Wine's WMI, and can do without
 )
-_WITHOUT_COPYFILE2 = "import _winapi; del _winapi.CopyFile2"
-"""Wine 8 lacks it, and `shutil` can do without."""
+_AT_START = """\
+import _winapi, time
+
+del _winapi.CopyFile2  # Wine 8 lacks it, and `shutil` can do without
+# Dask waits until Windows' coarse clock gives one time five times over, and Wine's never does.
+_exact_time = time.time
+time.time = lambda: round(_exact_time(), 4)
+"""
+_PYTEST = "-m pytest -o faulthandler_timeout=900 -o faulthandler_exit_on_timeout=true"
+"""A test that hangs ends the run, and shows where."""
 _CALL = "import subprocess, sys; sys.exit(subprocess.call([sys.executable, *sys.argv[1:]]) != 0)"
 """Linux keeps only the last byte of an exit code, and that of a crash can be 0."""
 
@@ -94,7 +102,7 @@ def run_python(kept: Path, arguments: list[str]) -> int:
         install_python(python.parent)
         install(python.parent, "pip")
     install_libraries(python.parent, "--all-extras")
-    (python.parent / PACKAGES / "sitecustomize.py").write_text(_WITHOUT_COPYFILE2, "utf-8")
+    (python.parent / PACKAGES / "sitecustomize.py").write_text(_AT_START, "utf-8")
     with wine_in(kept / "prefix") as wine:
         _install_sparring(python, wine)
         return wine(python, "-c", _CALL, *arguments, NUMBA_CACHE_DIR=f"Z:{kept / 'numba'}").wait()
@@ -104,7 +112,7 @@ def main(arguments: list[str]) -> int:
     kept = Path(os.environ.get("SPARRING_WINE") or user_cache_path("sparring-wine")).absolute()
     is_python = arguments[:1] == ["--python"]
     with FileLock(kept / "lock"):  # another checkout's run would install over this one's
-        return run_python(kept, arguments[1:] if is_python else ["-m", "pytest", *arguments])
+        return run_python(kept, arguments[1:] if is_python else [*_PYTEST.split(), *arguments])
 
 
 if __name__ == "__main__":

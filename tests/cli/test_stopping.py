@@ -9,7 +9,8 @@ from contextlib import contextmanager, suppress
 
 import pytest
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs process groups")
+IS_WINDOWS = sys.platform == "win32"
+not_on_windows = pytest.mark.skipif(IS_WINDOWS, reason="Windows has no such signal")
 SECONDS = 300
 """Far more than it takes to stop, and far less than any of these jobs would run for."""
 # A background job inherits an ignored SIGINT, so each script first puts back the usual handler.
@@ -35,9 +36,10 @@ def running(script, *arguments):
             yield job
         finally:
             with suppress(ProcessLookupError, PermissionError):
-                os.killpg(job.pid, signal.SIGKILL)
+                job.kill() if IS_WINDOWS else os.killpg(job.pid, signal.SIGKILL)
 
 
+@pytest.mark.skipif(IS_WINDOWS, reason="Ctrl-C would reach all that share the console, pytest too")
 def test_ctrl_c_stops_every_worker():
     at_the_first_result = """
 import os
@@ -84,19 +86,21 @@ sparring.cli.main = work
 
 def test_workers_end_when_their_parent_is_killed():
     script = """
-import os, signal, time
+import os, time
 from sparring.support.workers import Workers
 workers = Workers(3)
 workers.use_processes()
 for _ in workers.map(time.sleep, [0, 1000, 1000]):  # too few for the parent to take one
-    os.kill(os.getpid(), signal.SIGKILL)
+    os.kill(os.getpid(), 9)
 """
     with running(script) as job:
         job.communicate(timeout=SECONDS)
-    assert job.returncode == -signal.SIGKILL
+    assert abs(job.returncode) == 9
 
 
-@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGHUP"])
+@pytest.mark.parametrize(
+    "stop", ["SIGINT", "SIGTERM", pytest.param("SIGHUP", marks=not_on_windows)]
+)
 def test_a_stopped_command_leaves_no_unpacked_archive(stop, games, tmp_path):
     with tarfile.open(tmp_path / "a.tar", "w") as archive:
         archive.add(games[0], "a.slp")
@@ -104,7 +108,8 @@ def test_a_stopped_command_leaves_no_unpacked_archive(stop, games, tmp_path):
     once_unpacked = f"""
 import tempfile
 import sparring.formats.solid_archives as archives
-signal.signal(signal.SIGHUP, signal.SIG_DFL)
+if hasattr(signal, "SIGHUP"):
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
 tempfile.tempdir = {str(scratch)!r}
 archives.Scratch.new_file = lambda _: signal.raise_signal(signal.{stop})
 """

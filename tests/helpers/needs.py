@@ -1,11 +1,15 @@
 """What a test may lack. Then it is skipped, but in CI it fails."""
 
+import ctypes
 import os
 import shutil
+import sys
 from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
+
+IS_WINE = sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version")
 
 
 def _lacking(what):

@@ -3,7 +3,6 @@
 import filecmp
 import os
 import re
-import signal
 import socket
 import subprocess
 import sys
@@ -85,11 +84,12 @@ def test_everyone_gets_the_ghost_that_learn_would_give(
 
 
 @pytest.fixture
-def cluster(tmp_path):
+def cluster(tmp_path, monkeypatch):
     """As the manual starts it, but on a free port. It gives the address and the processes."""
     needs.module("distributed")
     import psutil
 
+    monkeypatch.setattr("sparring.support.workers._CONNECT_SECONDS", 300)
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = str(probe.getsockname()[1])
     manual = (Path(__file__).parents[2] / "docs" / "commands.md").read_text(encoding="utf-8")
@@ -113,18 +113,20 @@ def cluster(tmp_path):
 @pytest.mark.filterwarnings("ignore")
 def test_a_cluster_keeps_to_loopback_and_survives_a_worker(cluster, library, heard, tmp_path):
     import distributed
+    import psutil
 
     address, processes = cluster
     with distributed.Client(address, timeout=300, set_as_default=False) as client:
         client.wait_for_workers(2, timeout=300)
         victims = list(client.run(os.getpid).values())[:1]
-    sockets = [each for process in processes() for each in process.net_connections()]
-    assert {each.laddr.ip for each in sockets if each.status == "LISTEN"} == {"127.0.0.1"}
+    if not needs.IS_WINE:  # it does not say which process a socket belongs to
+        sockets = [each for process in processes() for each in process.net_connections()]
+        assert {each.laddr.ip for each in sockets if each.status == "LISTEN"} == {"127.0.0.1"}
 
     class Killer(type(heard)):
         def progress(self, task, done, total):
             if task == "Learning" and done == 9:
-                os.kill(victims.pop(), signal.SIGKILL)
+                psutil.Process(victims.pop()).kill()
 
     there = sparring.learn_everyone(
         library, tmp_path / "there", scheduler=address, listener=Killer()
