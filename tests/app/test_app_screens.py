@@ -22,7 +22,6 @@ PEOPLE = {
     "PL#011": ("NEW#3", "Newcomer"),
 }
 EVENING = datetime(2024, 3, 25, 20)
-expect.set_options(timeout=240_000)  # only to end a test that would hang
 
 
 @pytest.fixture(scope="module")

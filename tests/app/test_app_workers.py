@@ -29,20 +29,18 @@ def jobs():
     jobs.close()
 
 
-def is_still(file):
-    before = file.stat().st_size
-    time.sleep(0.5)
-    return file.stat().st_size == before
-
-
-def test_work_that_never_looks_at_the_gate_is_held_by_it_and_unwinds_on_closing(jobs, tmp_path):
+def test_work_that_never_looks_at_the_gate_is_held_by_it_and_unwinds_on_closing(
+    jobs, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("sparring.app.worker._SECONDS_TO_END", 600)
     (jobs, gate), file, ended = jobs, tmp_path / "ticks", []
     jobs.start(Job("Ticking", "a", errands.tick_for_ever, (file,), ended.append))
     eventually(file.exists)
     gate.set_playing("game", True)
-    eventually(lambda: is_still(file))
-    assert is_still(file)
+    eventually((tmp_path / "held").exists)
     held = file.stat().st_size
+    time.sleep(0.5)
+    assert file.stat().st_size == held
     gate.set_playing("game", False)
     eventually(lambda: file.stat().st_size > held)
     gate.set_playing("game", True)

@@ -10,7 +10,6 @@ from helpers.scenes import Actor, foe, scene
 
 DEAD, JUMP, RISE, JAB, LAUNCHED, SHIELD, ROLL = 0, 24, 25, 44, 88, 179, 234
 NAME = "<script>a</b>"
-expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="module")

@@ -118,6 +118,7 @@ def _serve(is_game: bool) -> None:
         """A signal's handler runs between any two steps, so work need not look at the gate."""
         may_run.wait()
         if must_end.is_set():
+            must_end.clear()  # or a second signal would cut the work's cleaning up short
             sys.exit()
 
     def obey() -> None:
