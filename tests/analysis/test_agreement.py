@@ -55,3 +55,19 @@ def test_a_ghost_says_which_games_its_habits_came_from(played, run, heard):
     run("learn", *own, "--player", "p1", "--into", "a.ghost")
     facts, told = sparring.inspect("a.ghost"), sparring.scout(own, "p1", listener=heard)["habits"]
     assert (facts["habits_note"], sentences(facts["habits"])) == (None, sentences(told))
+
+
+def test_everyones_ghosts_have_scouts_habits(played, tmp_path, heard):
+    own, _ = played
+    name = sparring.read(own[0]).fighter(1).name
+    ghosts = map(sparring.load_ghost, sparring.learn_everyone(own, tmp_path, listener=heard))
+    habits = sparring.inspect(next(g for g in ghosts if g.player == (name,)))["habits"]
+    assert sentences(habits) == sentences(sparring.scout(own, "p1", listener=heard)["habits"])
+
+
+def test_a_merged_or_older_ghost_names_what_it_does_more_than_its_base(played, tmp_path, heard):
+    parts = [sparring.learn(match, "p1", play="none") for match in played[0]]
+    facts = sparring.inspect(merged := sparring.merge(parts))
+    assert "more than its base expects" in facts["habits_note"]
+    assert "anti air" in {habit["move"] for habit in facts["habits"]}
+    assert sparring.scout(merged, output=tmp_path / "a.html")["habits"] == facts["habits"]

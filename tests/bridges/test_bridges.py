@@ -111,6 +111,9 @@ def test_an_ai_is_recorded_learned_and_entered_as_a_ghost(run):
     assert (game.request.player_2, game.joined.player_number) == ("MctsAi23i", True)
     assert any(key.A or key.B for key in game.keys)
     assert sparring.read("a.txt").fighter(1).columns["health"].max() == 400, "only the late view"
+    assert (
+        "--force" in run("fightingice", "rival", "--port", game.port, "--log", "a.txt", code=2).err
+    )
     run("learn", "a.txt", "--game", "fightingice", "--player", "p2", "-o", "a.ghost")
     with StandIn() as game:
         run("fightingice", "a.ghost", "--side", 2, "--port", game.port)
@@ -126,9 +129,11 @@ def test_each_game_of_a_series_is_asked_for_once_fightingice_is_ready(run):
         assert "not in auto mode" in run("fightingice", "rival", "--port", game.port, code=2).err
 
 
-def test_a_lost_connection_keeps_what_was_recorded(run):
+def test_a_lost_connection_keeps_what_was_recorded(run, write):
+    write("a.txt", "The user's own notes, which they have chosen to replace.")
     with StandIn(hang_up_at=114) as game:
-        error = run("fightingice", "rival", "--port", game.port, "--log", "a.txt", code=2).err
+        words = "fightingice", "rival", "--port", game.port, "--log", "a.txt", "--force"
+        error = run(*words, code=2).err
     assert "lost" in error
     assert "100 frames are kept" in error
     assert len(sparring.read("a.txt")) == 100

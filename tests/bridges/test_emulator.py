@@ -168,3 +168,10 @@ def test_a_movie_whose_inputs_cannot_be_read_is_refused(record, tmp_path):
             edited.writestr(name, content.replace(b"\n", b"\r") if "Log" in name else content)
     with pytest.raises(sparring.FileError, match="no frame of its input log"):
         record("b.txt", None, None, replay=tmp_path / "b.bk2")
+
+
+def test_a_knock_out_is_recorded_though_it_ends_the_fight_at_once(record, write, heard):
+    when = "{ address = [0x2000006, 0x2000022], width = 2, between = [1, 100] }"
+    game = write("ko.toml", GAME.read_text().replace("fighting = [", f"fighting = [{when}, "))
+    facts = sparring.scout(record("a.txt", Loop("5"), 4000, game), "p1", game=game, listener=heard)
+    assert facts["deaths"]

@@ -85,6 +85,18 @@ def test_a_trained_rival_is_reset_only_by_force(run):
     assert sparring.inspect("a.rival")["rounds"]
 
 
+def test_a_recorded_match_replaces_only_itself(run, matches, tmp_path):
+    fight = "fight", "persona:zoner", "persona:novice", "--record", "played"
+    run(*fight)
+    run(*fight)
+    (file,) = (tmp_path / "played").iterdir()
+    file.write_bytes(matches[0].read_bytes())
+    assert "--force" in run(*fight, code=2).err
+    assert file.read_bytes() == matches[0].read_bytes()
+    run(*fight, "--force")
+    assert sparring.read(file).fighter(2).name == "novice"
+
+
 def test_a_playback_queue_replaces_only_its_like(run, games, write):
     scout = "scout", games[0], "--player", "AB#1", "--clips"
     log = write("log.json", '[{"frame": 1}]')

@@ -157,3 +157,12 @@ def test_a_fight_against_the_games_own_ai(draft, tmp_path):
     assert ("NOT SURE" in text, "p2's logged pad does not cause" in text) == (False, True)
     with pytest.raises(sparring.SparringError, match="does not cause their moves"):
         sparring.learn(tmp_path / "log.csv", "p2", game=game)
+
+
+def test_the_built_in_street_fighter_unwraps_health_too(write, heard):
+    table = rounds(last=255, own=0).rename({"p1_action": "p1_state", "p2_action": "p2_state"})
+    codes = {"IDLE": 0, "KICK": 10, "PUNCH": 10, "HURT": 14}
+    table = table.with_columns(pl.col("p1_state", "p2_state").replace_strict(codes))
+    _, results = scouted(write("log.csv", table.write_csv()), "sf2_turbo_snes", "p1", heard)
+    assert results["lost"] == [3, 0]
+    assert not any("fighting" in warning for warning in heard.warnings)

@@ -12,6 +12,7 @@ from sparring.ghost.files.ghost_file import flat_bytes
 from sparring.profiles.loader import load_profile
 from sparring.situations.causes import causes_in
 from sparring.situations.observer import Observer
+from sparring.support.listener import Silence
 
 CLASSIC = {"game": logs.PROFILE, "method": "classic"}
 
@@ -97,7 +98,7 @@ def test_everyone_keeps_a_policy_that_was_fitted(matches, tmp_path, monkeypatch)
 
 
 @pytest.mark.parametrize("shift", [400, None], ids=["at other times", "never"])
-def test_a_pad_that_does_not_cause_the_moves_is_refused(matches, tmp_path, shift):
+def test_a_pad_that_does_not_cause_the_moves_is_refused(matches, tmp_path, shift, heard):
     for match in map(sparring.read, matches):
         own, foe = match.fighters
         pad = np.roll(own.inputs["pad"], shift) if shift else 0 * own.inputs["pad"]
@@ -106,6 +107,10 @@ def test_a_pad_that_does_not_cause_the_moves_is_refused(matches, tmp_path, shift
     with pytest.raises(sparring.SparringError, match=r"does not cause their moves.*--play none"):
         sparring.learn(tmp_path, "p1")
     assert sparring.agent(sparring.learn(tmp_path, "p1", play="none"))
+    files = sparring.learn_everyone(tmp_path, tmp_path / ".all", listener=heard)
+    plays = {ghost.player[0]: ghost.play for ghost in map(sparring.load_ghost, files)}
+    assert (plays["rushdown"], plays["zoner"]) == ("none", "policy")
+    assert "rushdown's logged pad does not cause their moves" in heard.warnings[0]
 
 
 def test_no_personas_pad_is_doubted():
@@ -115,3 +120,51 @@ def test_no_personas_pad_is_doubted():
         causes = causes_in(observer, sparring.Match(sparring.AlphaFighter(), agents, 1).play(), 1)
         assert causes.pressed[-1] == causes.attacks > 20
         assert not causes.are_elsewhere
+
+
+def as_released(ghost):
+    """Its games as version 2 lists them."""
+    return replace(ghost, games=tuple(g.model_copy(update={"opening": ""}) for g in ghost.games))
+
+
+def test_an_older_ghost_counts_a_grown_log_or_replay_once(write, log_games, games, heard):
+    content = games[0].read_bytes()
+    for short, long, options in (
+        (write("short.txt", start_of(log_games[0].read_text(), 500)), log_games[0], CLASSIC),
+        (write("cut.slp", content[: len(content) // 3]), games[0], {"method": "classic"}),
+    ):
+        start, whole = (sparring.learn(f, "p1", listener=heard, **options) for f in (short, long))
+        sparring.save(as_released(start), file := write("old.ghost", ""))
+        sparring.save(sparring.learn(long, into=file), file)
+        assert same_learning(sparring.load_ghost(file), whole)
+
+
+def test_everyone_adds_only_the_rest_of_a_replay_to_an_older_ghost(write, games, heard, tmp_path):
+    content, folder = games[0].read_bytes(), tmp_path / "all"
+    cut = write("cut.slp", content[: len(content) // 3])
+    sparring.learn_everyone([cut, games[1]], folder, method="classic", listener=heard)
+    file = next(folder.glob("ab-1-*"))
+    sparring.save(as_released(sparring.load_ghost(file)), file)
+    sparring.learn_everyone(games[0], folder, method="classic", listener=heard)
+    grown, whole = sparring.load_ghost(file), sparring.learn(games[:2], "AB#1", method="classic")
+    assert same_learning(as_released(grown), as_released(whole))
+
+
+@pytest.mark.parametrize("frames", [450, 900])
+def test_an_older_ghost_knows_each_match_of_a_log_that_it_took_for_one(write, frames):
+    rows = [
+        f"{n // 300},{n % 300},{port},{10 * ((n * n // 9973 + port) % 2)},{port * 50 + n % 7},0\n"
+        for n in range(900)
+        for port in (1, 2)
+    ]
+    short, long = (
+        write(f"{name}.csv", "match,frame,port,state,x,y\n" + "".join(rows[: 2 * count]))
+        for name, count in (("short", frames), ("long", 900))
+    )
+    options = {"game": "sf2_turbo_snes", "method": "classic", "listener": Silence()}
+    start, whole = (sparring.learn(log, "p1", **options) for log in (short, long))
+    log = sparring.read(short, game="sf2_turbo_snes")
+    facts = {"fingerprint": log.fingerprint, "frames": len(log), "decisions": start.decisions}
+    older = as_released(replace(start, games=(start.games[0].model_copy(update=facts),)))
+    assert len(whole.games) == 3
+    assert same_learning(sparring.learn(long, into=older, listener=Silence()), whole)

@@ -6,6 +6,7 @@ from datetime import date, timedelta
 import pytest
 
 import sparring
+from helpers import replays
 from helpers.replays import STAND
 from helpers.scenes import Actor, scene
 from sparring.analysis.notes import Scout
@@ -116,3 +117,11 @@ def test_old_games_count_through_their_blocks_and_a_new_one_is_all_that_is_studi
     )
     assert counts(weeks) == whole
     assert [game.file for game in studied] == [str(weeks[0])]
+
+
+def test_against_a_moment_of_play_gives_the_rest_of_the_report(games, write, heard, tmp_path):
+    content = replays.match(7, name="Abe")
+    cut = write("cut.slp", content[: len(content) // 12])
+    facts = sparring.scout(games, "AB#1", against=cut, output=tmp_path / "a.html", listener=heard)
+    assert (facts["games"], facts["against"]["likeness"]) == (4, None)
+    assert "too little play for a likeness" in (tmp_path / "a.html").read_text("utf-8")

@@ -15,11 +15,10 @@ from sparring.analysis.significance import Counts, Finding, find_habits, still_h
 from sparring.analysis.situations import Key
 from sparring.game.recording import Recording
 from sparring.ghost.findings import Findings
-from sparring.ghost.ghost import Ghost
 from sparring.support.compiled import Flags, Floats, Ints
 
 MOST_HABITS = 10
-_LEAST_RATE, _LEAST_ODDS_RATIO = 0.15, 1.5
+LEAST_RATE, LEAST_ODDS_RATIO = 0.15, 1.5
 _MOST_SHARED, _MOST_OF = 0.4, 0.75
 _ROUTINE, _LONGEST_ROUTINE = 0.6, 2
 _KEY_WEIGHT = 2
@@ -73,7 +72,7 @@ def described(table: OptionTable, habit: Habit) -> dict[str, Any]:
         "situation": situation,
         "move": move,
         "then": then,
-        "sentence": f"{words.capitalised(situation)}: {move}, {count} of {chances} times{routine}",
+        "sentence": sentence(situation, move, count, chances) + routine,
         "count": count,
         "chances": chances,
         "rate": count / chances,
@@ -85,22 +84,14 @@ def described(table: OptionTable, habit: Habit) -> dict[str, Any]:
     }
 
 
-def findings_of(dossier: Dossier, games: int) -> Findings | None:
+def sentence(situation: str, move: str, count: int, chances: int) -> str:
+    return f"{words.capitalised(situation)}: {move}, {count} of {chances} times"
+
+
+def findings_of(dossier: Dossier, games: int) -> Findings:
     """For a ghost to carry, that has learned so many games."""
     habits = [described(dossier.table, habit) for habit in habits_of(dossier.table)]
-    found = {"games": games, "habits": habits}
-    return Findings.model_validate(found, strict=False) if habits else None
-
-
-def habits_carried(ghost: Ghost) -> tuple[list[dict[str, Any]], str | None]:
-    """With what to say of them, unless they were found in all its games."""
-    habits = ghost.findings.model_dump(mode="json")["habits"] if ghost.findings else []
-    advice = "to look again, run `sparring learn` with --into on all of its games at once"
-    if not ghost.findings:
-        return habits, f"it names no habit: none stood out, or none was looked for; {advice}"
-    if (found := ghost.findings.games) < len(ghost.games):
-        return habits, f"its habits were found in {found} of its {len(ghost.games)} games; {advice}"
-    return habits, None
+    return Findings.model_validate({"games": games, "habits": habits}, strict=False)
 
 
 def habits_in(scout: Scout, games: Sequence[tuple[Recording, int]]) -> list[dict[str, Any]]:
@@ -142,8 +133,8 @@ def significant(
             counts,
             worth,
             asked & (families == family),
-            least_rate=_LEAST_RATE,
-            least_odds_ratio=_LEAST_ODDS_RATIO,
+            least_rate=LEAST_RATE,
+            least_odds_ratio=LEAST_ODDS_RATIO,
         )
     ]
     return [finding for finding in still_held(findings, recent) if _is_precise(finding)]

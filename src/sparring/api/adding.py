@@ -1,9 +1,14 @@
 """Which games may be added to a ghost: its owner's, and only once."""
 
+from collections.abc import Mapping
+from contextlib import suppress
+
 from sparring.corpus.corpus import Entry
 from sparring.corpus.selection import Pick, Picks, Who, as_names, spellings
+from sparring.formats.reader import Reading, read_source
+from sparring.ghost.files.upgrade import may_have_grown, with_games_found
 from sparring.ghost.ghost import Ghost, LearnedGame
-from sparring.support.errors import SparringError
+from sparring.support.errors import FileError, SparringError
 from sparring.support.text import fold, some_of
 
 
@@ -19,8 +24,17 @@ def game_of(entry: Entry, port: int) -> LearnedGame:
 
 
 def is_learned(ghost: Ghost, entry: Entry, port: int) -> bool:
-    """An older ghost lists a log of several matches as one game."""
-    return ghost.has_all_of(game_of(entry, port)) or bool(entry.log and ghost.game(entry.log, port))
+    return ghost.has_all_of(game_of(entry, port))
+
+
+def up_to_date(ghost: Ghost, ports: Mapping[Entry, int]) -> Ghost:
+    """An older ghost knows a game that has grown only once that file is read."""
+    unknown = [entry for entry, port in ports.items() if not is_learned(ghost, entry, port)]
+    for source, game in dict.fromkeys((entry.source, entry.game) for entry in unknown):
+        if may_have_grown(ghost, is_log=game is None):
+            with suppress(FileError):  # it is reported when it is learned
+                ghost = with_games_found(ghost, read_source(source, Reading.of(ghost.profile)))
+    return ghost
 
 
 def check_has_owner(ghost: Ghost, player: Who) -> None:

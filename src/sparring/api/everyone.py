@@ -2,31 +2,35 @@
 
 import tempfile
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from copy import copy
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 from zlib import crc32
 
-from sparring.api.adding import game_of, is_learned
+from sparring.api.adding import game_of, is_learned, up_to_date
 from sparring.api.bases import check_offered, check_play, fit_base
-from sparring.api.learn import OWN_BASE_DECISIONS, shipped_base
+from sparring.api.learn import OWN_BASE_DECISIONS, findings_in, scouting_for, shipped_base
 from sparring.api.models import as_base
+from sparring.api.scouting import Scouting
 from sparring.corpus.corpus import Corpus, Entry, Paths
-from sparring.corpus.selection import of_one_game
+from sparring.corpus.selection import Pick, of_one_game
 from sparring.game.recording import Recording
 from sparring.ghost.base import Base, PlayModel
 from sparring.ghost.files.ghost_file import load_ghost, save
 from sparring.ghost.files.losses import lost_play
+from sparring.ghost.findings import Findings
 from sparring.ghost.ghost import Ghost, LearnedGame, Method
 from sparring.ghost.lesson import Lesson, blank_ghost, fitted, make_lesson, merge_ghosts, teach
 from sparring.profiles.loader import load_profile
+from sparring.situations.causes import Causes, causes_in
 from sparring.situations.observer import Observer
 from sparring.support.errors import FileError, SparringError
 from sparring.support.files import AnyPath, locked, make_folder, read_head
-from sparring.support.listener import Listener
+from sparring.support.listener import Listener, Silence
 from sparring.support.text import counted, file_stem, fold
 
 _HELD_LESSONS = 1000
@@ -104,15 +108,40 @@ def learn_everyone(
             for p in named
         ]
         folder = _GhostFolder(Path(output), fighters, is_fitted, corpus.listener)
+        findings = _findings(corpus, fighters, scouting_for(profile, game))
         fighters = folder.still_to_learn(fighters, blank)
         jobs = defaultdict(list)
         for entry, *job in fighters:
             jobs[entry].append(job)
-        writer = _GhostWriter(blank, folder, Path(drafts), Counter(f.who for f in fighters))
+        games = Counter(fighter.who for fighter in fighters)
+        writer = _GhostWriter(blank, folder, Path(drafts), games, findings)
         for lessons in corpus.spread("Learning", jobs, partial(_lessons, blank, Observer(profile))):
-            for name, character, lesson in lessons:
-                writer.add(name, character, lesson)
+            for lesson in lessons:
+                writer.add(*lesson)
         return writer.finish()
+
+
+def _by_person(fighters: Sequence[_Fighter]) -> dict[_Who, list[_Fighter]]:
+    found = defaultdict(list)
+    for fighter in fighters:
+        found[fighter.who].append(fighter)
+    return found
+
+
+def _findings(
+    corpus: Corpus, fighters: Sequence[_Fighter], scouting: Scouting | None
+) -> dict[_Who, Findings | None]:
+    quiet, people, found = copy(corpus), _by_person(fighters), {}
+    quiet.listener = Silence()  # progress is by person
+    for done, (who, theirs) in enumerate(people.items(), 1):
+        picks = {
+            f.entry: Pick(next(e for e in f.entry.entrants if e.port == f.port), f.name)
+            for f in theirs
+        }
+        with suppress(SparringError):  # they made no decision
+            found[who] = findings_in(quiet, picks, scouting)
+        corpus.listener.progress("Scouting", done, len(people))
+    return found
 
 
 def _lessons(
@@ -120,11 +149,12 @@ def _lessons(
     observer: Observer,
     recording: Recording,
     people: Sequence[Sequence[Any]],
-) -> list[tuple[str, str | None, Lesson]]:
+) -> list[tuple[str, str | None, Lesson, Causes]]:
     lessons = []
     for port, name, character, learned in people:
         pupil = replace(blank, games=(learned,)) if learned else blank
-        lessons.append((name, character, make_lesson(pupil, observer, recording, port)))
+        causes = causes_in(observer, recording, port) if blank.policy else Causes.total([])
+        lessons.append((name, character, make_lesson(pupil, observer, recording, port), causes))
     return lessons
 
 
@@ -144,13 +174,10 @@ class _GhostFolder:
 
     def still_to_learn(self, fighters: Sequence[_Fighter], blank: Ghost) -> list[_Fighter]:
         """A ghost with games that are not here is added to, so what it knows is left out."""
-        here = defaultdict(list)
-        for fighter in fighters:
-            here[fighter.who].append(fighter)
         fresh, added_to = {(f.entry, f.port): f for f in fighters}, 0
-        for who, theirs in here.items():
+        for who, theirs in _by_person(fighters).items():
             with suppress(FileError):  # `keep` reports a file that cannot be read
-                earlier = load_ghost(self.files[who])
+                earlier = self._earlier(who, theirs)
                 if lost_play(earlier, replace(blank, games=tuple(f.game for f in theirs))):
                     added_to += 1
                     for f in theirs:
@@ -163,8 +190,20 @@ class _GhostFolder:
             )
         return list(fresh.values())
 
-    def keep(self, who: _Who, ghost: Ghost) -> None:
+    def _earlier(self, who: _Who, theirs: Sequence[_Fighter]) -> Ghost:
+        """An older file is saved again if it can now list its games as today's do."""
+        with locked(path := self.files[who], self._listener.note):
+            stored = load_ghost(path)
+            ghost = up_to_date(stored, {fighter.entry: fighter.port for fighter in theirs})
+            if ghost.games != stored.games:
+                save(ghost, path)
+        return ghost
+
+    def keep(self, who: _Who, ghost: Ghost, causes: Causes) -> None:
         path = self.files[who]
+        if ghost.base and causes.are_elsewhere:
+            self._listener.warn(f"{causes.doubt(ghost.player[0])}. So their ghost plays by recipes")
+            ghost = replace(ghost, base=ghost.base.only_for("none"), policy=None, sample=None)
         try:
             with locked(path, self._listener.note):
                 earlier = load_ghost(path) if read_head(path) else None
@@ -198,15 +237,22 @@ class _GhostWriter:
     """A ghost is written as soon as its owner's last game is in."""
 
     def __init__(
-        self, blank: Ghost, folder: _GhostFolder, drafts: Path, games_left: Counter[_Who]
+        self,
+        blank: Ghost,
+        folder: _GhostFolder,
+        drafts: Path,
+        games_left: Counter[_Who],
+        findings: Mapping[_Who, Findings | None],
     ) -> None:
         self._blank, self._folder, self._drafts = blank, folder, drafts
-        self._games_left = games_left
+        self._games_left, self._findings = games_left, findings
+        self._causes: dict[_Who, list[Causes]] = defaultdict(list)
         self._held: dict[_Who, list[tuple[str, Lesson]]] = defaultdict(list)
 
-    def add(self, name: str, character: str | None, lesson: Lesson) -> None:
+    def add(self, name: str, character: str | None, lesson: Lesson, causes: Causes) -> None:
         who = fold(name), character
         self._held[who].append((name, lesson))
+        self._causes[who].append(causes)
         self._games_left[who] -= 1
         if not self._games_left[who]:
             self._write(who)
@@ -221,7 +267,8 @@ class _GhostWriter:
 
     def _write(self, who: _Who) -> None:
         if (ghost := self._taught(who)).decisions:
-            self._folder.keep(who, ghost)
+            ghost = replace(ghost, findings=self._findings.get(who))
+            self._folder.keep(who, ghost, Causes.total(self._causes.pop(who)))
 
     def _draft(self, who: _Who) -> Path:
         return self._drafts / self._folder.files[who].name

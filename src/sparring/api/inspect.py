@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from sparring.analysis.habits import habits_carried
+from sparring.analysis.ghost_habits import habits_carried
 from sparring.api.recordings import read
 from sparring.corpus.reading import is_unfinished
 from sparring.formats.case_file import looks_like_cases

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Literal, get_args
 
 from sparring.analysis.habits import findings_of
-from sparring.api.adding import check_has_owner, check_is_owner, is_learned
+from sparring.api.adding import check_has_owner, check_is_owner, is_learned, up_to_date
 from sparring.api.bases import check_offered, check_play, fit_base
 from sparring.api.models import as_base, as_ghost
 from sparring.api.scouting import Scouting
@@ -26,6 +26,7 @@ from sparring.corpus.selection import (
 )
 from sparring.ghost.base import Base, PlayModel
 from sparring.ghost.files.ghost_file import load_base
+from sparring.ghost.findings import Findings
 from sparring.ghost.ghost import OUTDATED, Ghost, Method
 from sparring.ghost.lesson import blank_ghost, fitted, make_lesson, merge_ghosts, teach
 from sparring.profiles.loader import built_in_base, built_in_names, load_profile
@@ -98,6 +99,7 @@ def learn(
         owner = ghost.player if ghost else ()
         picks = pick_player(corpus, entries, player, owner, profile=profile, character=character)
         character, picks = pick_character(corpus, picks, profile, character)
+        ghost = ghost and up_to_date(ghost, ports_of(picks))
         if ghost and not force:
             check_is_owner(ghost, picks, player)
         if (ghost.play if ghost else play) != "none" and method != "classic":
@@ -120,22 +122,27 @@ def learn(
             )
         if learned.games != ghost.games:
             learned = fitted(learned, partial(corpus.listener.progress, "Fitting the policy"))
-        has_words = game is not None or profile.name in built_in_names()  # for the report
         is_found = learned.findings and learned.findings.games == len(learned.games)
-        if has_words and (learned.games != ghost.games or not is_found):
-            learned = _with_findings(corpus, picks, learned, game)
+        has_all_games = len(picks) >= len(learned.games)
+        if has_all_games and (learned.games != ghost.games or not is_found):
+            findings = findings_in(corpus, picks, scouting_for(profile, game))
+            learned = replace(learned, findings=findings or learned.findings)
         _advise(learned, corpus.listener, play)
     return learned
 
 
-def _with_findings(corpus: Corpus, picks: Picks, ghost: Ghost, game: AnyPath | None) -> Ghost:
-    """With the habits that `scout` names, if these recordings have all of its games."""
-    ports = {entry: picks[entry].entrant.port for entry in GameFilter().latest(corpus, picks)}
-    duels = {entry: port for entry, port in ports.items() if len(entry.entrants) == 2}
-    if not duels or len(ports) < len(ghost.games):
-        return ghost
-    dossier = Scouting(ghost.profile, game).dossier(corpus, duels, player_of(picks), None)
-    return replace(ghost, findings=findings_of(dossier, len(ghost.games)))
+def scouting_for(profile: Profile, game: AnyPath | None) -> Scouting | None:
+    """A report's words are in the profile's file, which a ghost does not hold."""
+    return Scouting(profile, game) if game or profile.name in built_in_names() else None
+
+
+def findings_in(corpus: Corpus, picks: Picks, scouting: Scouting | None) -> Findings | None:
+    """The habits that `scout` names in these games."""
+    by_date = GameFilter().latest(corpus, picks)
+    duels = {entry: picks[entry].entrant.port for entry in by_date if len(entry.entrants) == 2}
+    if not (scouting and duels):
+        return None
+    return findings_of(scouting.dossier(corpus, duels, player_of(picks), None), len(picks))
 
 
 def _advise(ghost: Ghost, listener: Listener, play: PlayModel | None) -> None:
@@ -205,10 +212,8 @@ def _check_pad(corpus: Corpus, picks: Picks, profile: Profile) -> None:
     causes = Causes.total(corpus.spread("Checking", ports, partial(causes_in, Observer(profile))))
     if causes.are_elsewhere:
         raise SparringError(
-            f"{player_of(picks)}'s logged pad does not cause their moves, as when the game's own "
-            f"AI plays: their {causes.attacks:,} attacks follow a press hardly more often than by "
-            "chance. To learn the moves alone, and play them by the profile's recipes, learn a new "
-            "ghost with --play none"
+            f"{causes.doubt(player_of(picks))}. To learn the moves alone, and play them by the "
+            "profile's recipes, learn a new ghost with --play none"
         )
 
 

@@ -215,8 +215,12 @@ def _comparison(corpus: Corpus, own: Scouted, other: Scouted, turning: str | Non
         list(corpus.spread("Comparing", _latest(subject), partial(play_of, own.scout)))
         for subject in ((other, own) if turning else (own, other))
     )
-    likeness = compare(own.scout, first, second, own.shipped)
-    facts = {"games": len(other.ports), "since": turning, "likeness": asdict(likeness)}
+    try:
+        likeness = asdict(compare(own.scout, first, second, own.shipped))
+    except SparringError as error:
+        corpus.listener.warn(f"the report has no likeness: {error}")
+        likeness = None
+    facts = {"games": len(other.ports), "since": turning, "likeness": likeness}
     return facts | (changes_since(other, own) if turning else {})
 
 

@@ -28,8 +28,8 @@ class Pick:
 
 
 Picks: TypeAlias = dict[Entry, Pick]
-_OFTEN_ABSENT = {*PROJECTILE_FIELDS, "platform_y"}
-"""Fields that a sound recording has only if there were projectiles, or moving platforms."""
+_OFTEN_ABSENT = {*PROJECTILE_FIELDS, "platform_y", "fighting"}
+"""A sound recording has these only with projectiles, moving platforms, or from an emulator."""
 
 
 def as_names(who: Who) -> list[str]:

@@ -71,6 +71,8 @@ class Recording:
     """False for a mode with no real opponent, such as Melee's Home-Run Contest."""
     matches: tuple["Recording", ...] = field(default=(), repr=False)
     """Each match by itself, if this is a log of several."""
+    setup: bytes = field(default=b"", repr=False)
+    """What its fingerprint covers besides the fighters' rows."""
 
     def __len__(self) -> int:
         return len(self.frames)

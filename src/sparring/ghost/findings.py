@@ -29,4 +29,4 @@ class FoundHabit(Frozen):
 class Findings(Frozen):
     games: _Count
     """How many they were found in. The ghost may have learned more since."""
-    habits: tuple[FoundHabit, ...] = Field(min_length=1, max_length=100)
+    habits: tuple[FoundHabit, ...] = Field(max_length=100)

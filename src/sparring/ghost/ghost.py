@@ -68,6 +68,8 @@ class Ghost:
     retired: Mapping[str, Ints] = field(default_factory=dict, repr=False)
     """An older file's arrays of a play model that is gone. They are only saved again."""
     findings: Findings | None = field(default=None, repr=False)
+    relisted: tuple[LearnedGame, ...] = field(default=(), repr=False)
+    """Games as its older file lists them, so that it may replace that file. They are not saved."""
 
     @property
     def play(self) -> PlayModel:

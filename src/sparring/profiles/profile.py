@@ -185,7 +185,7 @@ _USUAL_VITALITIES = {
     for rises in (False, True)
     for has_stocks in (False, True)
 }
-_SINCE_VERSION_2 = ("controller", "vitality", "policy", "state_names")
+_OPTIONAL = ("controller", "vitality", "policy", "state_names", "log")
 
 
 class Numbering(Frozen):
@@ -242,7 +242,7 @@ class Profile(Frozen):
         """Whether the two agree in all that both say. An older file's says less."""
         return all(
             getattr(self, name) == getattr(other, name)
-            or (name in _SINCE_VERSION_2 and None in (getattr(self, name), getattr(other, name)))
+            or (name in _OPTIONAL and None in (getattr(self, name), getattr(other, name)))
             for name in Profile.model_fields
         )
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from sparring.analysis.dossier import NOBODY, Dossier
-from sparring.analysis.habits import habits_carried
+from sparring.analysis.ghost_habits import habits_carried
 from sparring.analysis.teamwork import Count, team_habits
 from sparring.analysis.typical import Typical
 from sparring.ghost.ghost import Ghost

@@ -55,6 +55,12 @@ class Causes(NamedTuple):
         luck = np.sqrt(self.by_chance * room / self.attacks)
         return bool(excess[0] + luck[0] < room[0] / 4 and (excess < room / 3 + 2 * luck).all())
 
+    def doubt(self, player: str) -> str:
+        return (
+            f"{player}'s logged pad does not cause their moves, as when the game's own AI plays: "
+            f"their {self.attacks:,} attacks follow a press hardly more often than by chance"
+        )
+
 
 def causes_in(observer: Observer, recording: Recording, port: int) -> Causes:
     moves = observer.moves(recording, port)

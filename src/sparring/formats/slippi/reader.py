@@ -87,6 +87,7 @@ def parse_replay(content: Content, file: str) -> Recording:
         timer=setup.timer,
         quit_by=_quit_by(game_end, fighters),
         is_match=setup.is_match,
+        setup=setup.seed,
         warnings=tuple(warnings),
     )
 

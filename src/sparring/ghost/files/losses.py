@@ -19,7 +19,7 @@ def lost_from(old: Ghost | Base, new: Ghost | Base) -> str | None:
 
 
 def lost_play(old: Ghost, new: Ghost) -> str | None:
-    if games := sum(not new.has_all_of(game) for game in old.games):
+    if games := sum(not (new.has_all_of(game) or game in new.relisted) for game in old.games):
         return f"it has {counted(games, 'game')} that the new ghost lacks, and --into adds to it"
     cases = old.cases.tally
     is_from_case_file = old.decisions > sum(game.decisions for game in old.games)

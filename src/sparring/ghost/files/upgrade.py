@@ -5,7 +5,7 @@ newest version when it learns, but leaves its header as it was.
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -21,11 +21,16 @@ from sparring.game.program import (
     first_step_register,
     operand_registers,
 )
+from sparring.game.recording import Recording, fingerprint
+from sparring.ghost.ghost import Ghost, LearnedGame
 from sparring.ghost.moves.tally import Tally
+from sparring.situations.observer import Observer
 from sparring.support.compiled import Ints
 
 PAD_FIELDS = (("pad.stick", "code"), ("pad.press", "code"))
 """Up to version 2, these were the last fields of every profile with [play]."""
+_NAMING_ROWS = 1200
+"""A replay that has this many keeps its fingerprint as it grows."""
 _INTENTS = re.compile(r"(when|what|takes|base_takes)\b")
 _OWNERS_INTENTS = re.compile(r"(when|what)\.(observed|expected|factors)|takes")
 
@@ -57,6 +62,47 @@ def retired_arrays(arrays: Mapping[str, Ints], *, of_owner: bool) -> dict[str, I
         for name, array in arrays.items()
         if _INTENTS.match(name) and bool(_OWNERS_INTENTS.match(name)) == of_owner
     }
+
+
+def may_have_grown(ghost: Ghost, is_log: bool) -> list[LearnedGame]:
+    """Its games that a longer copy would not be known by: up to version 2, none had an opening."""
+    return [g for g in ghost.games if not g.opening and (is_log or g.frames < _NAMING_ROWS)]
+
+
+def with_games_found(ghost: Ghost, recording: Recording) -> Ghost:
+    """Any such game that a whole file begins with is listed as it would be if learned today."""
+    found = {
+        game: list(_matches_in(ghost, game, recording))
+        for game in may_have_grown(ghost, recording.game is None)
+        if game.frames <= len(recording)
+        and game.fingerprint == fingerprint(recording.fighters, game.frames, recording.setup)
+    }
+    games = (new for game in ghost.games for new in found.get(game, [game]))
+    ordered = tuple(sorted(games, key=lambda game: (game.fingerprint, game.port)))
+    return replace(ghost, games=ordered, relisted=(*ghost.relisted, *found))
+
+
+def _matches_in(ghost: Ghost, game: LearnedGame, log: Recording) -> Iterator[LearnedGame]:
+    """A log of several matches was one game. The decisions of its parts add up to that game's."""
+    if not log.matches:
+        yield game.model_copy(update={"opening": log.part(slice(game.frames)).opening})
+        return
+    rows = np.flatnonzero(np.any([f.present[: game.frames] for f in log.fighters], axis=0))
+    observer, left = Observer(ghost.profile), game.decisions
+    for match in log.matches:
+        if not len(rows):
+            return
+        part, rows = match.part(slice(game.frames - rows[0])), rows[rows >= rows[0] + len(match)]
+        if any(fighter.port == game.port for fighter in part.fighters):
+            decisions = min(len(observer.decisions(part, game.port)), left) if len(rows) else left
+            left -= decisions
+            yield LearnedGame(
+                fingerprint=fingerprint(part.fighters, len(part)),
+                port=game.port,
+                frames=len(part),
+                decisions=decisions,
+                opening=part.opening,
+            )
 
 
 def _retire_intents(profile: dict[str, Any]) -> dict[int, int]:

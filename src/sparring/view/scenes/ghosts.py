@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 
 from sparring.agents.contender import ghost_contender
-from sparring.analysis.habits import habits_carried
+from sparring.analysis.ghost_habits import habits_carried
 from sparring.ghost.files.ghost_file import load_ghost, save
 from sparring.ghost.ghost import Ghost
 from sparring.support.files import make_folder
@@ -172,7 +172,7 @@ class GhostPage(Menu):
             character = self._kept.contender(self.app).character
             told = (habit["sentence"] for habit in habits_carried(self._ghost)[0])
             lines = [f"{with_titles(habit, character)}." for habit in told]
-            yield Section("Its owner's habits", lines)
+            yield Section("Its owner's habits", lines or [NO_HABITS])
         elif not self._coverage:
             yield Section(self._view, ["Looking…"])
         elif self._view == "Habits":
