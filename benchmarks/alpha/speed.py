@@ -2,7 +2,6 @@
 
 import time
 
-import numba
 import numpy as np
 
 import sparring
@@ -12,11 +11,12 @@ from sparring.agents.contender import make_contender
 from sparring.agents.study import match_of
 from sparring.alpha import rules
 from sparring.alpha.tables import load_tables
+from sparring.support.compiled import compiled
 
 _TURNS = 5
 
 
-@numba.njit
+@compiled
 def _replay(match: np.ndarray, fighters: np.ndarray, tables: tuple, pads: np.ndarray) -> None:
     for row in range(len(pads)):
         rules.tick(match, fighters, *tables, pads[row, 0], pads[row, 1])
@@ -39,5 +39,4 @@ def rules_speed() -> float:
 
 
 def run(bench: Bench, report: Report) -> None:
-    compiled = rules_speed()
-    report.target("Rules, million frames a second", compiled / 1e6, ">=", 1, None, "{:.1f}")
+    report.target("Rules, million frames a second", rules_speed() / 1e6, ">=", 1, None, "{:.1f}")

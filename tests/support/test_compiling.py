@@ -4,9 +4,14 @@ import os
 import subprocess
 import sys
 
+import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra import numpy as st_numpy
 
 from sparring.support import compilers
+from sparring.support.compiled import compiled
 
 KERNELS = """
 import numpy as np
@@ -44,6 +49,29 @@ def run_kernels(write, before="", **surroundings):
 
 def test_the_tested_numba_has_the_private_names():
     assert compilers.has_private_names()
+
+
+@compiled
+def _everyday(table, flags, row, column, number, out):
+    out[0] = table[row, column] + table[np.uint64(abs(row)), -1] + table[:, 1][row]
+    out[1] = min(table[row, 0], column, 7) * max(row, table[0, column])
+    out[2] = int(number) + int(max(number, 0.5) * 2) + (row in (column, 1)) + flags[column]
+    table[row, column], flags[row] = number, column
+
+
+@given(
+    st_numpy.arrays(np.int16, (3, 5), elements=st.integers(-99, 99)),
+    st.integers(-2, 2),
+    st.integers(-5, 4),
+    st.floats(-99, 99),
+)
+def test_a_kernel_computes_what_python_does(table, row, column, number):
+    def after(function):
+        changed, flags, out = table.copy(), table[0] > 0, np.zeros(3, np.int64)
+        function(changed, flags, row, column, number, out)
+        return changed.tolist(), flags.tolist(), out.tolist()
+
+    assert after(_everyday) == after(_everyday.__wrapped__)
 
 
 def test_kernels_compile_in_the_ordinary_way_without_them(write, tmp_path):

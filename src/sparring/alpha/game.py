@@ -15,7 +15,7 @@ from sparring.support.compiled import bound
 
 NAME = "alpha_fighter"
 _COLUMNS = (*SEEN, *MATCH_SEEN)
-_PHASE, _ROUND, _TICK = (list(MATCH.names or ()).index(n) for n in ("phase", "round", "tick"))
+_PHASE, _ROUND, _TICK = map(list(MATCH.names or ()).index, ("phase", "round_number", "tick"))
 _FIRST = MATCH.itemsize // 8
 _SECOND = _FIRST + FIGHTER.itemsize // 8
 _PAD = STICK | BUTTONS

@@ -33,7 +33,8 @@ def struck_part(
         ax, ay, az = poses[pose, a, 0], poses[pose, a, 1], poses[pose, a, 2]
         bx, by, bz = poses[pose, b, 0] - ax, poses[pose, b, 1] - ay, poses[pose, b, 2] - az
         gap = squared_gap(x - ax, y - ay, z - az, bx, by, bz)
-        depth = (radius + capsules[capsule, 2]) ** 2 - gap
+        reach = radius + capsules[capsule, 2]
+        depth = reach * reach - gap
         if depth > deepest:
             part, deepest = capsules[capsule, 3], depth
     return part

@@ -20,7 +20,7 @@ _START = 1300
 @compiled
 def start_round(match: Record, fighters: Record, traits: Record) -> None:
     now = match[0]
-    now["round"] += 1  # when interpreted, `now.round` is NumPy's method
+    now.round_number += 1
     now.clock, now.phase, now.phase_frame = ROUND_SECONDS * TICKS_A_SECOND, Phase.READY.value, 0
     for side in range(2):
         fighter = fighters[side]

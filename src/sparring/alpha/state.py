@@ -112,4 +112,5 @@ FIGHTER = record_type(
     "queued", "queued_for",  # the input buffer: an Action, and the ticks that it has left
 )  # fmt: skip
 MATCH_SEEN = ("round", "clock", "phase", "phase_frame")
-MATCH = record_type(*MATCH_SEEN, "tick", "training")
+MATCH = record_type("round_number", *MATCH_SEEN[1:], "tick", "training")
+"""A record's `round` is NumPy's method."""

@@ -19,11 +19,13 @@ _PRIVATE_NAMES = (
     "cgutils:get_or_insert_function",
     "codegen:JITCodeLibrary._finalize_final_module",
     "codegen:JITCodeLibrary._optimize_final_module",
+    "codegen:JITCodeLibrary._optimize_functions",
+    "codegen:create_pass_builder",
     "compiler:Flags.no_cfunc_wrapper",
     "compiler:compile_extra",
     "cpu:CPUTargetOptions._nrt",
+    "lowering:Lower._find_singly_assigned_variable",
     "registry:cpu_target",
-    "types.misc:unliteral",
 )
 
 
@@ -60,9 +62,15 @@ class Quick:
     def dispatcher_of(self, function: Callable[..., Any]) -> Any:
         """With no reference counts (`_nrt`), which are most of the code for a tuple of arrays."""
         from sparring.support.code_cache import CodeCache
+        from sparring.support.lean_compiler import LeanCompiler
 
         dispatcher = numba.njit(
-            function, nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=False
+            function,
+            nogil=True,
+            error_model="numpy",
+            no_cfunc_wrapper=True,
+            _nrt=False,
+            pipeline_class=LeanCompiler,
         )
         if kept := _on_disk(lambda: CodeCache(function)):
             dispatcher._cache = kept
