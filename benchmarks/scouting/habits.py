@@ -133,6 +133,7 @@ def measure(
             earlier, later = headlines(part[: len(part) // 2]), headlines(part[len(part) // 2 :])
             (table, found), then = earlier, later[0]
             told = {"leaks": found.plan.leaks, "reads": found.plan.reads, "habits": found.habits}
+            told |= {"early leaks": found.plan.early_leaks, "early reads": found.plan.early_reads}
             for kind, items in told.items():
                 shares[kind] += [_kept_by(table, item, then) for item in items]
             shares["leaks' costs"] += _costs(table, found.plan.leaks, then)

@@ -5,7 +5,6 @@ import pytest
 import sparring
 from helpers.scenes import Actor, foe, scene
 from sparring.analysis.notes import Scout
-from sparring.analysis.punishes import Punishes
 from sparring.profiles.loader import load_report_spec
 
 DEAD, STAR_KO, STAND, WALK, JUMP, DOUBLE_JUMP, FALL, TUMBLE = 0, 4, 14, 15, 24, 27, 29, 38
@@ -52,7 +51,7 @@ def test_the_damage_of_being_off_screen_is_no_hit_even_as_stun_ends(write):
     bob = foe().do(STAND, 5).do(LAUNCHED, 70, percent=60).do(TUMBLE, 30, percent=61)
     game = sparring.read(write("a.slp", scene(Actor().do(BAIR, 30), bob.do(DEAD, 30, stocks=3))))
     scout = Scout(load_report_spec("melee"))
-    dealt = Punishes(scout.book, *scout.timelines(game, 1))
+    dealt = scout.sides(game, 1)[2]
     assert [scout.book.words[word] for word in dealt.causes] == ["bair"]
     assert dealt.deaths.hits.tolist() == dealt.hits.tolist()
 

@@ -3,16 +3,23 @@
 import json
 import re
 import shutil
+import threading
 import time
 import zipfile
+from contextlib import closing
 
 import pytest
 from benchmarks.app.slippi import playing
 
 from helpers import logs, replays
 from helpers.running_app import eventually, running
+from sparring.api.scouting import Scouting
 from sparring.app import library, watcher
+from sparring.app.reading import Viewpoint, read_files
+from sparring.app.reports import Reports, Wish
+from sparring.app.signals import Changes, Gate
 from sparring.formats.slippi.beginning import beginning_of
+from sparring.support.listener import Silence
 
 
 def games_on(page):
@@ -197,3 +204,25 @@ def test_a_game_is_known_from_its_first_event_alone():
     assert ends == 15 + 23 + 0x249
     own, foe = beginning_of(whole[:ends]).starters[:2]
     assert (own.code, own.name, foe.code, foe.port) == ("AB#1", "Abe", "FOE#0", 2)
+
+
+def test_a_plan_under_way_pauses_for_a_game_but_reads_do_not(home, write, monkeypatch):
+    files = list(map(str, fill(write, 2)))
+    found = read_files(files, Viewpoint("melee", ("AB#1",)), Silence()).values()
+    games, gate = [game for contents in found for game in contents.games], Gate()
+    has_paused, reports = threading.Event(), Reports("melee", gate, Changes())
+    dossier, wait = Scouting.dossier, reports._is_closed.wait
+
+    def begin_a_game(*arguments):
+        gate.set_playing("game", True)
+        return dossier(*arguments)
+
+    monkeypatch.setattr(Scouting, "dossier", begin_a_game)
+    monkeypatch.setattr(reports._is_closed, "wait", lambda time: has_paused.set() or wait(time))
+    with closing(reports):
+        reports.plan("today", games, Wish("session"), False)
+        eventually(has_paused.is_set)
+        eventually(lambda: reports.plan("reads", games, Wish(), False).facts)
+        assert not reports.plan("today", games, Wish("session"), True).facts
+        gate.set_playing("game", False)
+        eventually(lambda: reports.plan("today", games, Wish("session"), False).facts)

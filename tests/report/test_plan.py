@@ -13,6 +13,7 @@ from sparring.analysis.typical import Norm, Typical
 from sparring.analysis.values import Sample, ValueModel
 from sparring.profiles.loader import load_report_spec
 from sparring.report.facts import facts_of_games
+from sparring.report.page import report_page
 
 DEAD, JUMP, RISE, FALL, JAB, NAIR, NAIR_LANDING = 0, 24, 25, 29, 44, 65, 70
 FLINCH, LAUNCHED, SHIELD, MISSED_TECH, TECH, HELD = 78, 88, 179, 183, 199, 227
@@ -67,6 +68,14 @@ def test_a_habit_that_nobody_has_punished_is_no_read(coached):
     facts = coached(out_of_shield(*[(ROLL, 0, False), (SPOT_DODGE, 0, False)] * 16), OUT_OF_SHIELD)
     assert "roll away" in [habit["move"] for habit in facts["habits"]]
     assert facts["plan"]["reads"] == facts["plan"]["leaks"] == []
+
+
+def test_too_few_uses_for_a_read_are_an_early_sign(coached):
+    turns = [(state, 0, is_hit) for state in (ROLL, SPOT_DODGE) for is_hit in (True, False)]
+    facts = coached(out_of_shield(*turns * 4), OUT_OF_SHIELD)
+    assert facts["plan"]["reads"] == []
+    assert [read["move"] for read in facts["plan"]["early_reads"]] == ["roll away"]
+    assert "Early sign" in report_page(facts | {"filters": []}, {})
 
 
 def test_options_are_compared_in_like_spots(coached):

@@ -3,6 +3,7 @@
 import json
 from datetime import date, timedelta
 
+import numpy as np
 import pytest
 
 import sparring
@@ -13,6 +14,7 @@ from sparring.analysis.notes import Scout
 from sparring.api import scouting
 from sparring.corpus import game_filter
 from sparring.report.clips import examples_in
+from sparring.report.progress import Rate
 
 NAIR, NAIR_LANDING, MISSED_TECH, TECH = 65, 70, 183, 199
 
@@ -125,3 +127,8 @@ def test_against_a_moment_of_play_gives_the_rest_of_the_report(games, write, hea
     facts = sparring.scout(games, "AB#1", against=cut, output=tmp_path / "a.html", listener=heard)
     assert (facts["games"], facts["against"]["likeness"]) == (4, None)
     assert "too little play for a likeness" in (tmp_path / "a.html").read_text("utf-8")
+
+
+def test_none_in_a_few_chances_is_too_close_to_call():
+    rate = Rate("Drill", "read", False, np.array([0.0, 37]), np.array([9.0, 105]))
+    assert rate.change(np.array([0]), np.array([1]))["trend"] == "unclear"

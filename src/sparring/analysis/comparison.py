@@ -44,8 +44,8 @@ class Play(NamedTuple):
 
 def play_of(scout: Scout, recording: Recording, port: int) -> Play:
     def side(port: int) -> Play:
-        sides = scout.sides(recording, port)
-        return Play(scout.notes_on(recording, sides), quarters_of(scout, recording, sides))
+        notes, sides = scout.study_with_sides(recording, port)
+        return Play(notes, quarters_of(scout, recording, sides))
 
     opponent = None if scout.spec.stranger else side(recording.opponent_of(port).port)
     return side(port)._replace(opponent=opponent)

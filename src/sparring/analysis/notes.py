@@ -1,6 +1,7 @@
 """What a report takes from one game."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -93,17 +94,13 @@ class Scout(Digested):
     def essence(self) -> object:
         return self.spec, self.values
 
-    def timelines(self, recording: Recording, port: int) -> tuple[Timeline, Timeline]:
-        """The fighter's and their opponent's."""
+    def sides(self, recording: Recording, port: int, other: int | None = None) -> Sides:
+        """`other` is by default the fighter's opponent."""
         whole = for_reports(self.spec, self._observer, recording)
         own, foe = (
             Timeline(self.spec, self.book, self._observer, whole, side)
-            for side in (port, recording.opponent_of(port).port)
+            for side in (port, other or recording.opponent_of(port).port)
         )
-        return own, foe
-
-    def sides(self, recording: Recording, port: int) -> Sides:
-        own, foe = self.timelines(recording, port)
         return own, foe, Punishes(self.book, own, foe), Punishes(self.book, foe, own)
 
     def samples(self, recording: Recording, port: int) -> list[Sample]:
@@ -112,14 +109,15 @@ class Scout(Digested):
         return [sample_of(own, foe, dealt, taken), sample_of(foe, own, taken, dealt)]
 
     def study(self, recording: Recording, port: int) -> GameNotes:
-        return self.notes_on(recording, self.sides(recording, port))
+        return self.study_with_sides(recording, port)[0]
 
-    def notes_on(self, recording: Recording, sides: Sides) -> GameNotes:
-        own, foe, dealt, taken = sides
-        port = own.fighter.port
+    def study_with_sides(self, recording: Recording, port: int) -> tuple[GameNotes, Sides]:
+        other = recording.opponent_of(port).port
+        both = _study_both(self, recording, min(port, other), max(port, other))
+        own, foe, dealt, taken = sides = both[port][0]
         frames = recording.frames.astype(np.int64)
         jumps = np.union1d(np.flatnonzero(np.diff(frames) != 1) + 1, [0, len(frames) - 1])
-        return GameNotes(
+        notes = GameNotes(
             recording.file,
             recording.fingerprint,
             recording.date,
@@ -130,11 +128,12 @@ class Scout(Digested):
             np.column_stack([jumps, frames[jumps]]),
             self._clocks(recording, own),
             _places(own, dealt, taken),
-            self._notes(own, foe, dealt, taken),
-            self._notes(foe, own, taken, dealt),
+            both[port][1],
+            both[other][1],
         )
+        return notes, sides
 
-    def _notes(self, own: Timeline, foe: Timeline, dealt: Punishes, taken: Punishes) -> Notes:
+    def notes(self, own: Timeline, foe: Timeline, dealt: Punishes, taken: Punishes) -> Notes:
         fighter = own.fighter
         return Notes(
             fighter.port,
@@ -164,6 +163,16 @@ class Scout(Digested):
         return np.asarray(
             table[np.append(True, np.diff(table[:, 1:], axis=0).any(axis=1))], np.int32
         )
+
+
+@lru_cache(maxsize=1)
+def _study_both(
+    scout: Scout, recording: Recording, port: int, other: int
+) -> dict[int, tuple[Sides, Notes]]:
+    """The last is kept, as a game is often wanted from each side in turn."""
+    own, foe, dealt, taken = scout.sides(recording, port, other)
+    views = (own, foe, dealt, taken), (foe, own, taken, dealt)
+    return {sides[0].fighter.port: (sides, scout.notes(*sides)) for sides in views}
 
 
 def _places(own: Timeline, dealt: Punishes, taken: Punishes) -> dict[str, Floats]:

@@ -12,7 +12,6 @@ from sparring.app.games import Contents, Game, Remark, Side
 from sparring.app.worker import explained
 from sparring.corpus.corpus import Corpus, Entrant, Entry
 from sparring.corpus.selection import Pick, pick_player
-from sparring.formats.slippi.beginning import Starter
 from sparring.profiles.loader import load_profile
 from sparring.report.results import character_name
 from sparring.support.dates import local_time
@@ -41,12 +40,12 @@ def stage_words(game: str, stage: str | None) -> str:
     return scouting_of(game).scout.spec.name_of(stage) if stage else ""
 
 
-def side_of(game: str, who: Entrant | Starter, stocks: int | None = None) -> Side:
+def side_of(game: str, who: Entrant, stocks: int | None = None) -> Side:
     character = who.character
-    if character is None and isinstance(who, Entrant):
+    if character is None:
         known = scouting_of(game).scout.spec.profile.characters
         character = next((each.name for each in known if each.id == who.character_id), None)
-    words, named = character_words(game, character), who.code or who.name or who.tag
+    words, named = character_words(game, character), who.person
     nameless = f"unnamed {who.character}" if who.character else f"p{who.port}"
     stand_in = "CPU" if who.cpu else f"Unnamed {words}" if who.character else f"Port {who.port}"
     is_ghost = bool(who.name) and (who.cpu or (not who.code and str(who.name).endswith(_GHOST)))

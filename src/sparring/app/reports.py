@@ -11,7 +11,7 @@ from sparring.api.scouting import Scouted
 from sparring.app.cache import Cache
 from sparring.app.games import Game
 from sparring.app.reading import scouting_of
-from sparring.app.signals import Changes
+from sparring.app.signals import Changes, Gate
 from sparring.app.worker import explained
 from sparring.corpus.corpus import Corpus, Entry
 from sparring.report.facts import facts_of_games, plan_facts
@@ -40,14 +40,28 @@ class Answer(NamedTuple):
     error: str | None = None
 
 
+class _Pausing(Silence):
+    """Between any two games, it waits for the gate."""
+
+    def __init__(self, gate: Gate, is_closed: threading.Event) -> None:
+        self._gate, self._is_closed = gate, is_closed
+
+    def progress(self, task: str, done: int, total: int) -> None:
+        while not (self._gate.is_open or self._is_closed.is_set()):
+            self._is_closed.wait(_PATIENCE)
+        if self._is_closed.is_set():
+            raise SparringError("the app is closing")
+
+
 class Reports:
-    def __init__(self, game: str, changes: Changes) -> None:
-        self._scouting, self._changes = scouting_of(game), changes
+    def __init__(self, game: str, gate: Gate, changes: Changes) -> None:
+        self._scouting, self._gate, self._changes = scouting_of(game), gate, changes
         self._cache = Cache(("plans", game, self._scouting.scout.spec))
         self._entries: dict[tuple[str, str, float], Entry] = {}
         self._answers: dict[object, tuple[str, Answer]] = {}
         self._running: dict[object, Future[None]] = {}
-        self._lock, self._pool = threading.RLock(), ThreadPoolExecutor(2)
+        self._lock, self._is_closed = threading.RLock(), threading.Event()
+        self._pausing_pool, self._pool = ThreadPoolExecutor(2), ThreadPoolExecutor(1)
         self.whole_game = lru_cache(2)(self._whole_game)
 
     @property
@@ -55,12 +69,15 @@ class Reports:
         return bool(self._running)
 
     def close(self) -> None:
-        self._pool.shutdown(wait=False, cancel_futures=True)
+        self._is_closed.set()
+        for pool in (self._pausing_pool, self._pool):
+            pool.shutdown(wait=False, cancel_futures=True)
 
     def plan(self, topic: object, games: Sequence[Game], wish: Wish, is_busy: bool) -> Answer:
         """Its `plan`, the `clips` of that, and its `progress` by each period.
 
-        While the app `is_busy`, an earlier answer on the same topic will do.
+        While the app `is_busy`, an earlier answer on the same topic will do. The work pauses if a
+        game begins, unless it is an opponent's reads, which are wanted just then.
         """
         key = digest([wish, [(g.id, g.own.port, g.seconds, g.time) for g in games]]).hex()
         with self._lock:
@@ -71,7 +88,12 @@ class Reports:
                 self._remember(topic, key, Answer(facts))
                 return Answer(facts)
             if topic not in self._running:
-                self._running[topic] = self._pool.submit(self._work_out, topic, key, games, wish)
+                pool, listener = self._pool, Silence()
+                if wish.by and (self._gate.is_open or is_busy):
+                    pool, listener = self._pausing_pool, _Pausing(self._gate, self._is_closed)
+                self._running[topic] = pool.submit(
+                    self._work_out, topic, key, games, wish, listener
+                )
             running = self._running[topic]
         wait([running], _PATIENCE)
         return self._answers.get(topic, ("", answer))[1]
@@ -91,9 +113,11 @@ class Reports:
         with self._corpus([game]) as (corpus, ports):
             return self._scouting.whole_game(corpus, *ports.popitem())
 
-    def _work_out(self, topic: object, key: str, games: Sequence[Game], wish: Wish) -> None:
+    def _work_out(
+        self, topic: object, key: str, games: Sequence[Game], wish: Wish, listener: Silence
+    ) -> None:
         try:
-            with self._dossier(games) as (corpus, dossier):
+            with self._dossier(games, listener) as (corpus, dossier):
                 plan = plan_facts(dossier)
                 facts = {
                     "games": len(games),
@@ -115,17 +139,21 @@ class Reports:
         self._answers = dict([*others[-_KEPT:], (topic, (key, answer))])
 
     @contextmanager
-    def _dossier(self, games: Sequence[Game]) -> Iterator[tuple[Corpus, Scouted]]:
-        with self._corpus(games) as (corpus, ports):
+    def _dossier(
+        self, games: Sequence[Game], listener: Silence | None = None
+    ) -> Iterator[tuple[Corpus, Scouted]]:
+        with self._corpus(games, listener) as (corpus, ports):
             own = games[0].own
             yield corpus, self._scouting.dossier(corpus, ports, own.person, own.character)
 
     @contextmanager
-    def _corpus(self, games: Sequence[Game]) -> Iterator[tuple[Corpus, dict[Entry, int]]]:
+    def _corpus(
+        self, games: Sequence[Game], listener: Silence | None = None
+    ) -> Iterator[tuple[Corpus, dict[Entry, int]]]:
         """And each game's port, the oldest first."""
         profile = self._scouting.scout.spec.profile
         unknown = dict.fromkeys(g.file for g in games if _key(g) not in self._entries)
-        with Corpus(list(unknown), 1, Silence(), profile) as corpus:
+        with Corpus(list(unknown), 1, listener or Silence(), profile) as corpus:
             if unknown:
                 files = {game.id: game.file for game in games}
                 for entry in corpus.survey(keep=False):

@@ -55,7 +55,7 @@ class App:
         game = self.library.game or ""
         with self._lock:
             if game not in self._reports:
-                self._reports[game] = Reports(game, self.changes)
+                self._reports[game] = Reports(game, self.gate, self.changes)
             return self._reports[game]
 
     @property

@@ -96,12 +96,14 @@ def scout(
     )
     for title, cards in (
         ("Leaks to fix", plan.get("leaks")),
+        ("Early signs of leaks, from too few games to be sure", plan.get("early_leaks")),
         ("Reads to punish", plan.get("reads")),
+        ("Early signs of reads, from too few games to be sure", plan.get("early_reads")),
     ):
         if cards:
             show(f"{title}:", *(line for card in cards for line in _card_lines(card)))
     if others := [habit for habit in habits if not habit.get("planned")]:
-        show("Other habits:" if plan.get("leaks") or plan.get("reads") else "Habits:")
+        show("Other habits:" if plan else "Habits:")
         show_table(map(_habit_row, others), "<><<")
     if facts["teamwork"]:
         show("With a partner:")

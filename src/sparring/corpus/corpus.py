@@ -12,9 +12,10 @@ from functools import lru_cache, partial
 from itertools import islice, pairwise
 from typing import TYPE_CHECKING, Any, Self, TypeAlias, TypeVar
 
-from sparring.corpus.entry import Entrant, Entry, Identity, Refusal
+from sparring.corpus.entry import Entry, Identity, Refusal
 from sparring.formats.sources import Source, close_archives, find_sources
 from sparring.game.copies import is_start_of
+from sparring.game.entrant import Entrant
 from sparring.support.codec import digest
 from sparring.support.errors import FileError, SparringError
 from sparring.support.files import AnyPath

@@ -4,29 +4,10 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 from sparring.formats.sources import Source
-from sparring.game.program import MISSING
+from sparring.game.entrant import Entrant
 
 Identity: TypeAlias = tuple[str, list[int]]
 """A game's fingerprint, and the ports of its fighters."""
-
-
-@dataclass(frozen=True)
-class Entrant:
-    """A fighter without their columns."""
-
-    port: int
-    character: str | None
-    code: str | None
-    name: str | None
-    tag: str | None
-    cpu: bool
-    character_id: int = MISSING
-    """Where a source numbers its characters but has no names for them, which a profile has."""
-
-    @property
-    def person(self) -> str | None:
-        """The surest name that they have."""
-        return self.code or self.name or self.tag
 
 
 @dataclass(frozen=True, eq=False)

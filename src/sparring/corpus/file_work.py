@@ -6,9 +6,10 @@ from typing import TypeVar
 
 import numpy as np
 
-from sparring.corpus.entry import Entrant, Identity, Refusal
+from sparring.corpus.entry import Identity, Refusal
 from sparring.formats.reader import Reading, read_source
 from sparring.formats.sources import Source
+from sparring.game.entrant import Entrant
 from sparring.game.program import MISSING
 from sparring.game.recording import Fighter, Recording
 from sparring.support.errors import FileError

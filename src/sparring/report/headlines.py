@@ -37,6 +37,8 @@ class Headlines:
         return {
             "leaks": list(map(self._leak, self.plan.leaks)),
             "reads": list(map(self._read, self.plan.reads)),
+            "early_leaks": list(map(self._leak, self.plan.early_leaks)),
+            "early_reads": list(map(self._read, self.plan.early_reads)),
             "stock_value": self._life,
         }
 

@@ -1,22 +1,28 @@
 """The game plan: the leaks to fix and the reads to punish, by the damage and lives at stake."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from sparring.analysis.habits import Habit, askable, expectation
 from sparring.analysis.options import OptionTable
-from sparring.analysis.significance import Finding, find_habits, still_held
+from sparring.analysis.significance import (
+    FALSE_DISCOVERIES,
+    Counts,
+    Finding,
+    find_habits,
+    still_held,
+)
 from sparring.analysis.situations import LOSING_A_LIFE
 from sparring.report import alternatives as weigh
 from sparring.report.alternatives import Alternative
-from sparring.support.compiled import Flags, Ints
+from sparring.support.compiled import Flags, Floats, Ints
 
-ITEMS = 3
+_ITEMS, _EARLY_ITEMS, _ENOUGH_GAMES = 3, 2, 20
 Kind = Literal["costly", "mistake", "always", "never", "death", "read"]
 _LEAST_ODDS_RATIO, _FALSE_READS = 1.4, 0.25
-_SURE_OF_LEAK, _SURE_OF_READ, _FEWEST_READ = 0.4, 0.25, 12
 _GAMBLE = 4
 _MARKED_ODDS = 2
 """A choice drifts with the opponent, so only a marked taste for one is a lasting leak."""
@@ -35,6 +41,20 @@ _LEAST_ASIDE = 0.15
 _MOST_SHARED, _MORE_PUNISHED = 0.3, 1.25
 
 
+class _Proof(NamedTuple):
+    """How much evidence an item needs."""
+
+    false_discoveries: float
+    of_leak: float
+    of_read: float
+    """The parts of their effects that must be left at the low end of their intervals."""
+    fewest_uses: int
+    """Of a read."""
+
+
+_BEYOND_CHANCE, _EARLY = _Proof(FALSE_DISCOVERIES, 0.4, 0.25, 12), _Proof(0.5, 0.05, 0.05, 5)
+
+
 class Item(NamedTuple):
     habit: Habit
     kind: Kind
@@ -48,6 +68,9 @@ class Item(NamedTuple):
 class Plan(NamedTuple):
     leaks: list[Item]
     reads: list[Item]
+    early_leaks: list[Item]
+    early_reads: list[Item]
+    """These rest on less evidence. A few games have them where they have no sure item."""
     others: list[Habit]
     """The habits that are about other moments than any of these."""
 
@@ -69,27 +92,45 @@ class Planner:
         """No two of its parts are about the same moments."""
         table = self._table
         if not table.keys:
-            return Plan([], [], [])
-        rows = range(len(table.keys))
+            return Plan([], [], [], [], [])
+        leaks = self._best([*self._leaks(_BEYOND_CHANCE), *self._nevers()])
+        reads = self._best(self._reads(_BEYOND_CHANCE))
+        is_early = table.game_count < _ENOUGH_GAMES
+        early_leaks = self._early(self._leaks(_EARLY)) if is_early and not leaks else []
+        early_reads = self._early(self._reads(_EARLY)) if is_early and not reads else []
+        others = [habit for habit in self._habits if self._is_news(habit)]
+        return Plan(leaks, reads, early_leaks, early_reads, others)
+
+    def _early(self, items: Iterable[Item]) -> list[Item]:
+        """Under a condition, such as a range of damage, so few uses are mostly chance."""
+        keys = self._table.keys
+        return self._best((i for i in items if keys[i.habit.row].condition < 0), _EARLY_ITEMS)
+
+    def _leaks(self, proof: _Proof) -> Iterator[Item]:
+        return filter(None, map(self._leak, self._marked(proof)))
+
+    def _reads(self, proof: _Proof) -> Iterator[Item]:
+        """A read holds by its own rate, so it matters less that it be surely above the typical."""
+        rows = range(len(self._table.keys))
+        is_key = np.array([self._table.situation(row).is_key for row in rows])[:, np.newaxis]
+        main, rest = self._asked
+        likely = *self._overused(main & is_key, 1), *self._overused(rest & is_key, _FALSE_READS)
+        for found in (*self._marked(proof), *likely):
+            if found.uses >= proof.fewest_uses and _is_precise(found, proof.of_read):
+                yield from filter(None, [self._read(found)])
+
+    def _marked(self, proof: _Proof) -> list[Finding]:
+        found = (f for asked in self._asked for f in self._overused(asked, proof.false_discoveries))
+        return [each for each in found if _is_precise(each, proof.of_leak)]
+
+    @cached_property
+    def _asked(self) -> tuple[Flags, Flags]:
+        """The few main situations are tested apart, so that the many others do not drown them."""
+        table = self._table
         is_teachable = np.array([table.known.is_teachable(key) for key in table.keys])
         asked = askable(table) & is_teachable[:, np.newaxis]
-        is_main = np.array([self._is_main(row) for row in rows])[:, np.newaxis]
-        is_key = np.array([table.situation(row).is_key for row in rows])[:, np.newaxis]
-        # The few main situations are tested apart, so that the many others do not drown them.
-        overused = [
-            found
-            for found in (*self._overused(asked & is_main), *self._overused(asked & ~is_main))
-            if _is_precise(found, _SURE_OF_LEAK)
-        ]
-        nevers = (item for row in rows if self._has_staples(row) for item in self._nevers(row))
-        leaks = self._best([*filter(None, map(self._leak, overused)), *nevers])
-        # A read holds by its own rate, so it matters less that it be surely above the typical.
-        likely = [
-            *self._overused(asked & is_key & is_main, false_discoveries=1),
-            *self._overused(asked & is_key & ~is_main, false_discoveries=_FALSE_READS),
-        ]
-        reads = self._best(filter(None, map(self._read, (*overused, *likely))))
-        return Plan(leaks, reads, [habit for habit in self._habits if self._is_news(habit)])
+        is_main = np.array([self._is_main(row) for row in range(len(table.keys))])[:, np.newaxis]
+        return asked & is_main, asked & ~is_main
 
     def _is_main(self, row: int) -> bool:
         situation = self._table.situation(row)
@@ -102,13 +143,25 @@ class Planner:
         is_general = situation.is_defence and not situation.is_judged_by_cause
         return bool(norm and norm[1] == "character" and is_general and self._is_main(row))
 
-    def _overused(self, asked: Flags, **rule: float) -> list[Finding]:
+    def _overused(self, asked: Flags, false_discoveries: float) -> list[Finding]:
         """Options taken more than is typical, beyond chance, and in the latest games too."""
-        table, (rates, worth) = self._table, expectation(self._table)
+        table, (rates, worth) = self._table, self._expected
         found = find_habits(
-            table.counts(rates), worth, asked, least_odds_ratio=_LEAST_ODDS_RATIO, **rule
+            table.counts(rates),
+            worth,
+            asked,
+            least_odds_ratio=_LEAST_ODDS_RATIO,
+            false_discoveries=false_discoveries,
         )
-        return still_held(found, table.recent_counts(rates))
+        return still_held(found, self._recent)
+
+    @cached_property
+    def _expected(self) -> tuple[Floats, Floats]:
+        return expectation(self._table)
+
+    @cached_property
+    def _recent(self) -> Counts:
+        return self._table.recent_counts(self._expected[0])
 
     def _leak(self, found: Finding) -> Item | None:
         table, (row, column) = self._table, found[:2]
@@ -168,7 +221,11 @@ class Planner:
         usual = anywhere.sum() / max(len(anywhere), 1)
         return bool(table.situation(row).is_key or own.punished > _MORE_PUNISHED * usual * own.uses)
 
-    def _nevers(self, row: int) -> Iterator[Item]:
+    def _nevers(self) -> Iterator[Item]:
+        rows = filter(self._has_staples, range(len(self._table.keys)))
+        return (item for row in rows for item in self._nevers_in(row))
+
+    def _nevers_in(self, row: int) -> Iterator[Item]:
         """The character's staples that the player goes without."""
         table, situation = self._table, self._table.situation(row)
         apart, chances = situation.forced | situation.mistakes, float(table.chances[row])
@@ -202,8 +259,7 @@ class Planner:
         if (
             situation.is_execution
             or not situation.is_defence
-            or found.uses < max(least * found.chances, _FEWEST_READ)
-            or not _is_precise(found, _SURE_OF_READ)
+            or found.uses < least * found.chances
             or exposure < _LEAST_EXPOSURE
             or own.lands > exposure * own.uses * (2 if situation.is_key else 1)
             or not self._is_a_spot(row, column)
@@ -214,7 +270,7 @@ class Planner:
         habit = self._routines.get((row, column), Habit(row, column))
         return Item(habit, "read", extra * exposure * self._punish * self._focus(row) ** 3)
 
-    def _best(self, items: Iterable[Item]) -> list[Item]:
+    def _best(self, items: Iterable[Item], most: int = _ITEMS) -> list[Item]:
         """Each is about another situation and another option."""
         best, keys = list[Item](), self._table.keys
         for item in sorted(items, key=lambda item: -item.stake):
@@ -223,7 +279,7 @@ class Planner:
                 keys[other.habit.row][:2] == keys[row][:2] or other.habit.column == column
                 for other in best
             )
-            if len(best) < ITEMS and item.stake > 0 and not is_told and self._is_news(item.habit):
+            if len(best) < most and item.stake > 0 and not is_told and self._is_news(item.habit):
                 best.append(item)
         return best
 

@@ -28,6 +28,7 @@ class Estimate(NamedTuple):
     low: float
     high: float
     error: float
+    chances: float
 
 
 class Rate(NamedTuple):
@@ -56,12 +57,12 @@ class Rate(NamedTuple):
         error = sqrt(variance * clustering / total)
         reach = max(value - Z95 * error, 0), value + Z95 * error
         low, high = wilson(amounts.sum(), total, clustering) if self.squares is None else reach
-        return Estimate(float(value), float(low), float(high), error)
+        return Estimate(float(value), float(low), float(high), error, float(total))
 
     def change(self, before: Ints, after: Ints) -> Facts:
         first, second = self.within(before), self.within(after)
         rise = second.value - first.value if first and second else 0
-        error = hypot(first.error, second.error) if first and second else inf
+        error = self._error_of_gap(first, second) if first and second else inf
         trend = "better" if (rise > 0) == self.more_is_better else "worse"
         return {
             "name": self.name,
@@ -71,6 +72,14 @@ class Rate(NamedTuple):
             "before": _point(first),
             "after": _point(second),
         }
+
+    def _error_of_gap(self, first: Estimate, second: Estimate) -> float:
+        """A share near 0 or 1 in a few chances only seems sure, so the two are pooled as well."""
+        error = hypot(first.error, second.error)
+        if self.squares is not None:
+            return error
+        share = np.average([first.value, second.value], weights=[first.chances, second.chances])
+        return max(error, sqrt(share * (1 - share) * (1 / first.chances + 1 / second.chances)))
 
 
 def _point(estimate: Estimate | None) -> Facts | None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from sparring.formats.slippi import events
 from sparring.formats.slippi.game_start import GameStart
 from sparring.formats.slippi.reader import MAGIC, event_sizes
+from sparring.game.entrant import Entrant
 from sparring.support.errors import FileError
 
 _UNFINISHED = MAGIC + bytes(4)
@@ -18,18 +19,9 @@ _SELECTABLE = (
 """As the character select screen numbers them."""
 
 
-class Starter(NamedTuple):
-    port: int
-    character: str | None
-    code: str | None
-    name: str | None
-    tag: str | None
-    cpu: bool
-
-
 class Beginning(NamedTuple):
     stage: str
-    starters: tuple[Starter, ...]
+    starters: tuple[Entrant, ...]
 
 
 def is_unfinished(head: bytes) -> bool:
@@ -49,9 +41,9 @@ def beginning_of(head: bytes) -> Beginning | None:
     return None
 
 
-def _starter(setup: GameStart, slot: int) -> Starter | None:
+def _starter(setup: GameStart, slot: int) -> Entrant | None:
     number, kind = setup.game_start[_PLAYERS + _PLAYER_SIZE * slot :][:2]
     if kind == _EMPTY:
         return None
     who, character = setup.entrant(slot), dict(enumerate(_SELECTABLE)).get(number)
-    return Starter(slot + 1, character, who["code"], who["name"], who["tag"], who["cpu"])
+    return Entrant(slot + 1, character, who["code"], who["name"], who["tag"], who["cpu"])

@@ -80,7 +80,8 @@ class Picture {
       if (side.stance[frame] < 0) continue;
       pen.fillStyle = pen.strokeStyle = this.colour(at ? "other" : "own");
       this.fighter(side);
-      this.label(this.clip.words[side.word[frame]], this.x(side.x[frame]), this.y(side.y[frame]) + (at ? 18 : -this.size - 9));
+      const word = this.clip.words[side.word[frame]]; // Melee's entry and respawn count as dead too
+      if (word !== "dead") this.label(word, this.x(side.x[frame]), this.y(side.y[frame]) + (at ? 18 : -this.size - 9));
     }
   }
 
