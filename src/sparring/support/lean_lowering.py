@@ -14,6 +14,8 @@ from numba.core import cgutils, imputils, types
 from numba.core.ir import Assign
 from numba.core.lowering import Lower
 from numba.core.registry import cpu_target
+from numba.core.types.containers import BaseTuple, UniTuple
+from numba.core.types.misc import VarArg, unliteral
 from numba.core.typing.templates import AbstractTemplate
 
 WRITTEN_OUT = imputils.Registry()
@@ -64,7 +66,7 @@ class LeanLowering(Lower):  # type: ignore[misc]
     def _element(self, array: Any, index: Any) -> Any:
         """Its address, or None unless the index is a whole number for each axis of a C array."""
         kind, index_kind = self.typeof(array.name), self.typeof(index.name)
-        is_tuple = isinstance(index_kind, types.BaseTuple)
+        is_tuple = isinstance(index_kind, BaseTuple)
         axes = list(index_kind) if is_tuple else [index_kind]
         if not (
             isinstance(kind, types.Array)
@@ -108,9 +110,9 @@ def built_in(signature_of: Callable[..., Any], emit: Callable[..., Any]) -> Any:
         key, metadata = emit, {}  # type: ignore[var-annotated]
 
         def generic(self, arguments: Any, named: Any) -> Any:
-            return None if named else signature_of(*map(types.unliteral, arguments))
+            return None if named else signature_of(*map(unliteral, arguments))
 
-    WRITTEN_OUT.lower(emit, types.VarArg(types.Any))(emit)
+    WRITTEN_OUT.lower(emit, VarArg(types.Any))(emit)
     return types.Function(Template)
 
 
@@ -133,7 +135,7 @@ def _emit_contains(context: Any, builder: Any, signature: Any, values: Any) -> A
 
 BUILT_INS = {
     operator.contains: built_in(
-        lambda items, _: types.boolean(types.UniTuple(types.int64, len(items)), types.int64),
+        lambda items, _: types.boolean(UniTuple(types.int64, len(items)), types.int64),
         _emit_contains,
     ),
     min: _extreme(operator.lt),
