@@ -111,11 +111,11 @@ def test_old_games_count_through_their_blocks_and_a_new_one_is_all_that_is_studi
     for name in ("_LATEST", "_FEWEST_LATEST", "_GAMES_A_BLOCK"):
         monkeypatch.setattr(scouting, name, 1)
     counts(weeks[1:])
-    studied, timelines = [], Scout.timelines
+    studied, sides = [], Scout.sides
     monkeypatch.setattr(
         Scout,
-        "timelines",
-        lambda self, game, port: studied.append(game) or timelines(self, game, port),
+        "sides",
+        lambda self, game, port: studied.append(game) or sides(self, game, port),
     )
     assert counts(weeks) == whole
     assert [game.file for game in studied] == [str(weeks[0])]
