@@ -115,7 +115,7 @@ def test_old_games_count_through_their_blocks_and_a_new_one_is_all_that_is_studi
     monkeypatch.setattr(
         Scout,
         "sides",
-        lambda self, game, port: studied.append(game) or sides(self, game, port),
+        lambda self, game, *ports: studied.append(game) or sides(self, game, *ports),
     )
     assert counts(weeks) == whole
     assert [game.file for game in studied] == [str(weeks[0])]
