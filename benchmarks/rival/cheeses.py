@@ -10,11 +10,12 @@ import numpy as np
 from benchmarks.data import Bench, on_all_cores
 from benchmarks.report import Report, in_percent, mean_of
 from benchmarks.rival.adaptation import ghost_from
-from benchmarks.rival.cheese import Cheese, Recipe
+from benchmarks.rival.cheese import Cheese, Fighter, Recipe
 from benchmarks.rival.series import FIRST_SEED, SEEDS, outcomes, wins
 from sparring.agents.contender import Contender, make_contender
 from sparring.agents.series import prime
 from sparring.alpha.roster import CHARACTERS
+from sparring.alpha.state import Action
 from sparring.rival.agent import Rival
 from sparring.support.listener import Listener
 
@@ -66,15 +67,26 @@ KNOCKDOWNS = tuple(
     )
 )
 """They shoot from afar, and up close pick at random among the moves that knock down."""
+MIXER = "FireRam as Anvil, with four knockdowns"
 _FIRST_MATCHES = 4 * SEEDS
 
 
 def _player(who: str | Recipe, shared: Path) -> Contender:
     if isinstance(who, Recipe):
         return make_contender(Cheese(who))
-    if who in SHARED:
-        return make_contender(runpy.run_path(str(shared / "players" / "people.py"))[who]())
-    return make_contender(who)
+    if who not in (*SHARED, MIXER):
+        return make_contender(who)
+    people = runpy.run_path(str(shared / "players" / "people.py"))
+
+    class Mixer(people["FireRam"]):
+        character = "anvil"
+
+        def tastes(self, own: Fighter, other: Fighter) -> dict[str, int]:
+            is_near = abs(own["x"] - other["x"]) < 1700 and other["state"] < Action.THROWN
+            moves = ("sweep", "throw", "anti_air", "overhead") if is_near else ("fireball",)
+            return dict.fromkeys(moves, 1)
+
+    return make_contender(people.get(who, Mixer)())
 
 
 def _series(who: str | Recipe, seed: int, shared: Path, count: int = 20) -> list[bool]:
@@ -100,15 +112,16 @@ def run(bench: Bench, report: Report) -> None:
 
 
 def knockdowns(bench: Bench, report: Report) -> None:
-    jobs = product(KNOCKDOWNS, range(SEEDS), [bench.shared], [10])
-    won = np.reshape(on_all_cores(_series, *zip(*jobs, strict=True)), (len(KNOCKDOWNS), SEEDS, -1))
+    players = *KNOCKDOWNS, MIXER
+    jobs = product(players, range(SEEDS), [bench.shared], [10])
+    won = np.reshape(on_all_cores(_series, *zip(*jobs, strict=True)), (len(players), SEEDS, -1))
     count, first_win = won.sum(axis=2), np.where(won.any(2), won.argmax(2) + 1, 11)
     report.table(
         f"The rival's first ten matches, {SEEDS} seeds",
         ["Player", "Wins", "Worst seed", "First win", "Worst seed"],
         [
             [str(who), f"{a.mean():.1f}", str(a.min()), f"{b.mean():.1f}", str(b.max())]
-            for who, a, b in zip(KNOCKDOWNS, count, first_win, strict=True)
+            for who, a, b in zip(players, count, first_win, strict=True)
         ],
     )
     report.target("Wins in the first ten, at worst", count.min(), ">=", 7, None, "{:.0f}")
