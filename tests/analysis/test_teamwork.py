@@ -43,8 +43,7 @@ def test_scout_names_them_and_finds_none_in_a_player_who_has_none(trial, lessons
         assert words in said
         assert words.split("'")[0] in page
     named = {habit["habit"] for habit in sparring.scout(lessons, "p2", game=PROFILE)["teamwork"]}
-    # A flanker changes where everyone stands, so the far side needs matches that have none.
-    assert not named & {RESCUES, HANGS_BACK}
+    assert not named, "though a flanker changes where everyone stands"
     assert not any(habit.is_shown for habit in kept.habits(kept.matches(Owner, range(4))).values())
 
 

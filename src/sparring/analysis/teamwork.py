@@ -140,7 +140,8 @@ class _Play:
         is_far = to_mark * np.sign(self._of_mark(self._foes.x) - self._mate.x) < 0
         is_amid = to_mark * np.sign(self._mate.x - self._own.x) < 0
         # One of three is in the middle: the mark, the fighter or the teammate.
-        rows = self._sampled(self._is_on & self._own.is_free, _JOURNEY)
+        is_chosen = self._is_own_doing(is_far + 2 * is_amid)
+        rows = self._sampled(self._is_on & self._own.is_free & is_chosen, _JOURNEY)
         yield FLANKS, is_far[rows], np.append(is_amid[rows], ~(is_far | is_amid)[rows])
 
         # Whom they go for shows only while they stand between their foes.
@@ -156,6 +157,14 @@ class _Play:
             one, two = self._pursuit(rows, target), self._pursuit(rows, other)
             yield first, one, two
             yield second, two, one
+
+    def _is_own_doing(self, order: Ints) -> Flags:
+        """Whether they moved more than the mark and the teammate as the order last changed."""
+        places = np.array([self._own.x, self._mate.x, *self._foes.x])
+        earlier = np.maximum(self._rows - self._frames(_GAP), 0)
+        own, mate, *foes = np.nan_to_num(abs(places - places[:, earlier]))
+        changed = np.maximum.accumulate(self._rows * (np.diff(order, prepend=0) != 0))
+        return np.asarray(own >= np.maximum(mate, self._of_mark(np.array(foes))))[changed]
 
     def _of_mark(self, table: Floats | Flags) -> Floats:
         return np.asarray(table[self._mark, self._rows])
