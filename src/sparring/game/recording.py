@@ -185,5 +185,5 @@ def fingerprint(fighters: Sequence[Fighter], rows: int, setup: bytes = b"") -> s
     for fighter in fighters:
         for name in _TELLING:
             if name in fighter.columns:
-                digest.update(fighter.columns[name][:rows].astype("<f4").tobytes())
+                digest.update(fighter.columns[name][:rows].astype("<f4", "C", copy=False).data)
     return digest.hexdigest()[:16]

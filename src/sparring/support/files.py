@@ -55,8 +55,7 @@ def map_file(file: BinaryIO, size: int) -> mmap.mmap | None:
     """
     if sys.platform == "linux":
         with suppress(OSError, ValueError):
-            flags = mmap.MAP_PRIVATE | mmap.MAP_POPULATE
-            mapped = mmap.mmap(file.fileno(), size, flags, mmap.PROT_READ)
+            mapped = mmap.mmap(file.fileno(), size, mmap.MAP_PRIVATE, mmap.PROT_READ)
             mapped.madvise(_MADV_POPULATE_READ)
             return mapped
     return None

@@ -1,17 +1,19 @@
 """Which bytes of which event make each column, and the compiled copy that makes them."""
 
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sparring.formats.slippi.events import ITEMS_END, ITEMS_START, EventIndex, read_word
 from sparring.game.recording import PARTNER
-from sparring.support.compiled import Ints, compiled, prefetch
+from sparring.support.compiled import Ints, compiled, inlined, prefetch
 
-_BLOCK = 128
-"""Events decoded together: few enough that their bytes stay cached from field to field."""
+_Event: TypeAlias = tuple[Ints, int, int, Ints, int]
+"""The replay's bytes, an event's start and size, and the columns and the row that it goes into."""
+_AHEAD = 16
+"""Events that are on their way into the cache while one is decoded."""
 
 
 class Field(NamedTuple):
@@ -77,26 +79,36 @@ ITEM_FIELDS = (
 )
 
 
+_KINDS = POST_FRAME_FIELDS, PRE_FRAME_FIELDS, PARTNER_FIELDS, ITEM_FIELDS
+POSTS, PRES, PARTNERS, ITEMS = range(len(_KINDS))
+
+
+def _layout(fields: tuple[Field, ...]) -> Ints:
+    """Where each field ends, and its shift and mask in the four bytes that end there."""
+    places = [
+        (f.offset + f.size, *((f.flag.bit_length() - 1, 1) if f.flag else (0, 256**f.size - 1)))
+        for f in fields
+    ]
+    return np.array(places, np.uint32)
+
+
+_LAYOUTS = _POST_LAYOUT, _PRE_LAYOUT, _, _ITEM_LAYOUT = tuple(map(_layout, _KINDS))
+
+
 def decode_columns(
-    data: Ints, offsets: Ints, event_size: int, fields: tuple[Field, ...], words: Ints
+    data: Ints, offsets: Ints, event_size: int, kind: int, words: Ints | None = None
 ) -> dict[str, NDArray[Any]]:
     """A column, in a row of `words`, for each field that this version's event holds."""
-    places, layout = _layout(fields, int(event_size))
-    _decode(data, offsets, layout, words)
+    words = np.empty((len(_KINDS[kind]), len(offsets)), np.int32) if words is None else words
+    _decode(data, offsets, event_size, kind, _LAYOUTS[kind], words)
     views = words, words.view(np.float32)
-    return {name: views[is_float][row] for name, is_float, row in places}
+    return {name: views[is_float][row] for name, is_float, row in _held(kind, event_size)}
 
 
 @lru_cache(maxsize=64)
-def _layout(fields: tuple[Field, ...], event_size: int) -> tuple[list[tuple[str, bool, int]], Ints]:
-    """Where each field that fits comes out, and its place in the four bytes that end with it."""
-    known = [field for field in fields if field.offset + field.size <= event_size]
-    places = [(field.name, field.is_float, row) for row, field in enumerate(known)]
-    layout = [
-        (f.offset + f.size - 4, *((f.flag.bit_length() - 1, 1) if f.flag else (0, 256**f.size - 1)))
-        for f in known
-    ]
-    return places, np.array(layout, np.uint32).reshape(-1, 3)
+def _held(kind: int, event_size: int) -> list[tuple[str, bool, int]]:
+    fields = enumerate(_KINDS[kind])
+    return [(f.name, f.is_float, row) for row, f in fields if f.offset + f.size <= event_size]
 
 
 def decode_projectiles(data: Ints, index: EventIndex, event_size: int) -> dict[str, NDArray[Any]]:
@@ -105,8 +117,7 @@ def decode_projectiles(data: Ints, index: EventIndex, event_size: int) -> dict[s
         index.frames[ITEMS_START], index.frames[ITEMS_END], index.items, rows, offsets
     )
     rows, offsets = rows[:count].copy(), offsets[:count]
-    words = np.empty((len(ITEM_FIELDS), len(rows)), np.int32)
-    columns = {"row": rows, **decode_columns(data, offsets, event_size, ITEM_FIELDS, words)}
+    columns = {"row": rows, **decode_columns(data, offsets, event_size, ITEMS)}
     if "owner" in columns:
         columns["owner"] = (columns["owner"] + 1) & 0xFF  # index to port, and -1 to nobody
     return columns
@@ -124,18 +135,46 @@ def _keep_items(starts: Ints, ends: Ints, items: Ints, rows: Ints, offsets: Ints
 
 
 @compiled
-def _decode(data: Ints, offsets: Ints, layout: Ints, words: Ints) -> None:
-    """An offset of 0 stands for no event, and gives zeros."""
-    count, share = np.uint64(len(offsets)), np.uint64(_BLOCK // len(layout) + 1)
-    for block in range(0, len(offsets), _BLOCK):
-        first, end = np.uint64(block), min(np.uint64(block + _BLOCK), count)
-        for field in range(len(layout)):
-            at, shift, mask = layout[field, 0], layout[field, 1], layout[field, 2]
-            # While this block is decoded, the next is fetched, a few events with each field.
-            ahead = end + np.uint64(field) * share
-            for row in range(ahead, min(ahead + share, count)):
-                prefetch(data, offsets[row] + 8)
-                prefetch(data, offsets[row] + layout[-1, 0])
-            for row in range(first, end):
-                offset = np.uint32(offsets[row])
-                words[field, row] = read_word(data, offset + at) >> shift & mask if offset else 0
+def _decode(data: Ints, offsets: Ints, size: int, kind: int, layout: Ints, words: Ints) -> None:
+    """An offset of 0 stands for no event, and gives zeros.
+
+    The common kinds are written out, with layouts that are known as this is compiled. That
+    takes half as long as the loop. A further field may need a further `_copy_seven`.
+    """
+    for row in range(len(offsets)):
+        start, later = offsets[row], offsets[min(row + _AHEAD, len(offsets) - 1)]
+        prefetch(data, later)
+        prefetch(data, later + size - 1)
+        event = data, start, size, words, row
+        if start and kind == POSTS:
+            _copy_seven(event, _POST_LAYOUT, 0)
+            _copy_seven(event, _POST_LAYOUT, 7)
+            _copy_seven(event, _POST_LAYOUT, 14)
+        elif start and kind == PRES:
+            _copy_seven(event, _PRE_LAYOUT, 0)
+        elif start and kind == ITEMS:
+            _copy_seven(event, _ITEM_LAYOUT, 0)
+        else:
+            for field in range(len(layout)):
+                words[field, row] = 0
+                if start:
+                    _copy(event, layout, field)
+
+
+@inlined
+def _copy_seven(event: _Event, layout: Ints, first: int) -> None:
+    _copy(event, layout, first)
+    _copy(event, layout, first + 1)
+    _copy(event, layout, first + 2)
+    _copy(event, layout, first + 3)
+    _copy(event, layout, first + 4)
+    _copy(event, layout, first + 5)
+    _copy(event, layout, first + 6)
+
+
+@inlined
+def _copy(event: _Event, layout: Ints, field: int) -> None:
+    data, start, size, words, row = event
+    if field < len(layout) and layout[field, 0] <= size:
+        word = read_word(data, start + np.int64(layout[field, 0]) - 4)
+        words[field, np.uint64(row)] = word >> layout[field, 1] & layout[field, 2]

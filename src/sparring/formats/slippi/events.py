@@ -41,10 +41,11 @@ class EventIndex(NamedTuple):
 
 def index_events(data: Ints, start: int, end: int, sizes: Ints) -> EventIndex:
     """Index `data[start:end]`, up to the first event that is cut off or makes no sense."""
-    most_rows = (end - start) // (sizes[PRE_FRAME] + sizes[POST_FRAME]) + _LONGEST_GAP
+    size_of = sizes.item
+    most_rows = (end - start) // (size_of(PRE_FRAME) + size_of(POST_FRAME)) + _LONGEST_GAP
     frames = np.empty((_SLOTS, most_rows), np.int32)
-    items = np.empty((end - start) // sizes[ITEM] if sizes[ITEM] else 0, np.int32)
-    smallest = min(filter(None, sizes[list(PLATFORM_EVENTS)]), default=end)
+    items = np.empty((end - start) // (size_of(ITEM) or end), np.int32)
+    smallest = min(size_of(FOUNTAIN) or end, size_of(STADIUM) or end)
     platforms = np.empty((end - start) // smallest, np.int32)
     rows, stop, whole, ended, first, moves = _walk(
         data, start, end, sizes, frames, items, platforms
@@ -70,7 +71,7 @@ def _walk(
 ) -> tuple[int, int, int, bool, int, int]:
     rows, item_count, moves, ended, first = 0, 0, 0, False, FIRST_FRAME
     at = whole = start
-    current, owed, cleared = -1, 0, 0
+    current, row, newest, owed, cleared = -1, np.uint64(0), -1, 0, 0
     pre_size, post_size, has_bookends = sizes[PRE_FRAME], sizes[POST_FRAME], sizes[BOOKEND] > 0
     while at < end:
         event = data[np.uint64(at)]
@@ -85,22 +86,26 @@ def _walk(
                 moves += 1
             at += size
             continue
-        number = int(np.int32(read_word(data, at + 1))) - first
-        if current < 0 and _LONGEST_GAP <= number < _HIGHEST_START:  # as in Slo-Mo Melee
-            first, number = first + number, 0
-        row = np.uint64(number)
-        if number != current or event == FRAME_START or current < 0:
+        stamp = np.int64(read_word(data, at + 1))
+        if stamp != current or event == FRAME_START:
+            number = int(np.int32(stamp)) - first
+            if current < 0 and _LONGEST_GAP <= number < _HIGHEST_START:  # as in Slo-Mo Melee
+                first, number = first + number, 0
+            row = np.uint64(number)
             if not 0 <= number < min(frames.shape[1], rows + _LONGEST_GAP):
                 break
             while cleared <= number:  # far fewer rows are used than there is room for
-                frames[:, cleared : cleared + _CLEARED_AT_ONCE] = 0
-                cleared += _CLEARED_AT_ONCE
+                more = min(cleared + _CLEARED_AT_ONCE, frames.shape[1])
+                for slot in range(_SLOTS):
+                    for each in range(np.uint64(cleared), np.uint64(more)):
+                        frames[slot, each] = 0
+                cleared = more
             # Rollback plays a frame again, and its first copy must leave nothing behind.
-            if event == FRAME_START:
+            if event == FRAME_START and number <= newest:
                 for slot in range(ITEMS_START):
                     frames[slot, row] = 0
             frames[ITEMS_START, row] = frames[ITEMS_END, row] = item_count
-            current, owed = number, 0
+            current, newest, owed = stamp, max(newest, number), 0
         # A size that is known from the branch lets the processor run on before the byte arrives.
         if event <= POST_FRAME:
             port, is_follower = data[np.uint64(at + 5)], data[np.uint64(at + 6)]
@@ -114,7 +119,7 @@ def _walk(
                 continue
             frames[(PARTNER_SLOT if is_follower else POST_SLOT) + port, row] = at
             owed -= 1
-            rows = max(rows, number + 1)
+            rows = max(rows, np.int64(row) + 1)
             at += post_size
             # Before bookends, a frame ends when each pre-frame event has its answer.
             if owed <= 0 and not has_bookends:

@@ -2,6 +2,7 @@
 
 import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, TypedDict
 
 from sparring.formats.slippi import ubjson
@@ -82,8 +83,9 @@ class GameStart:
         }
 
     def _text(self, offset: int, size: int, index: int) -> str | None:
-        field = self.game_start[offset + size * index :][:size]
-        return _tidy(field.partition(b"\0")[0].decode("cp932", "replace"))
+        start = offset + size * index
+        text = self.game_start[start : start + size].partition(b"\0")[0]
+        return _tidy(text.decode("cp932", "replace")) if text else None
 
     def _metadata_text(self, *keys: str) -> str | None:
         value = self.metadata
@@ -92,6 +94,7 @@ class GameStart:
         return _tidy(value[:100]) if isinstance(value, str) else None
 
 
+@lru_cache(maxsize=256)
 def _tidy(text: str) -> str | None:
     """Melee writes Latin letters and # at full width, and curls its quotes. Nobody types those."""
     text = unicodedata.normalize("NFKC", text).translate(STRAIGHT_QUOTES)

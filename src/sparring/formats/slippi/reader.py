@@ -2,14 +2,17 @@
 
 import re
 from datetime import datetime
+from functools import lru_cache
 
 import numpy as np
 
 from sparring.formats.slippi import events
 from sparring.formats.slippi.columns import (
-    PARTNER_FIELDS,
+    PARTNERS,
     POST_FRAME_FIELDS,
+    POSTS,
     PRE_FRAME_FIELDS,
+    PRES,
     decode_columns,
     decode_projectiles,
 )
@@ -18,7 +21,7 @@ from sparring.formats.slippi.game_start import SMALLEST_GAME_START, GameStart, p
 from sparring.formats.slippi.names import character_name
 from sparring.formats.slippi.platforms import first_heights, heights_by_row
 from sparring.game.recording import Fighter, Recording, fingerprint
-from sparring.support.compiled import Floats, Ints, compiled
+from sparring.support.compiled import Flags, Floats, Ints
 from sparring.support.errors import FileError
 from sparring.support.files import Content
 
@@ -67,7 +70,7 @@ def parse_replay(content: Content, file: str) -> Recording:
     )
     if not fighters:
         raise FileError(file, "a replay with no frames", place=f"byte {stop}")
-    frames = np.arange(index.frames.shape[1], dtype=np.int32) + np.int32(index.first_frame)
+    frames = np.arange(index.first_frame, index.first_frame + len(block[0, 0]), dtype=np.int32)
     if not finished:
         ran_out = stop == len(content) or stop + sizes[content[stop]] > len(content)
         what = "cut off" if ran_out else "damaged"
@@ -121,15 +124,25 @@ def event_sizes(content: Content, file: str) -> tuple[Ints, int]:
     head = content[_EVENTS_START : _EVENTS_START + 257]
     if len(head) < 2 or head[0] != events.EVENT_SIZES or len(head) <= head[1]:
         raise FileError(file, "damaged replay", "it has no table of event sizes", place)
+    sizes, too_short = _sizes_in(head[2 : head[1] + 1])
+    if too_short:
+        raise FileError(file, "damaged replay", f"event {too_short[0]:#x} is too short", place)
+    return sizes, _EVENTS_START + 1 + head[1]
+
+
+@lru_cache(maxsize=64)
+def _sizes_in(table: bytes) -> tuple[Ints, list[int]]:
+    """And the events that are too short. All replays of one version have the same table."""
     sizes = np.zeros(256, np.int64)
-    for entry in range(2, head[1] - 1, 3):
-        sizes[head[entry]] = 1 + int.from_bytes(head[entry + 1 : entry + 3], "big")
+    for entry in range(0, len(table) - 2, 3):
+        sizes[table[entry]] = 1 + int.from_bytes(table[entry + 1 : entry + 3], "big")
     required = events.GAME_START, events.PRE_FRAME, events.POST_FRAME
     smallest = {events.GAME_START: SMALLEST_GAME_START, **events.SMALLEST_EVENTS}
-    for event, size in smallest.items():
-        if sizes[event] < size and (sizes[event] or event in required):
-            raise FileError(file, "damaged replay", f"event {event:#x} is too short", place)
-    return sizes, _EVENTS_START + 1 + head[1]
+    return sizes, [
+        event
+        for event, size in smallest.items()
+        if sizes[event] < size and (sizes[event] or event in required)
+    ]
 
 
 def _fighter(
@@ -142,42 +155,28 @@ def _fighter(
     platforms: list[Floats],
 ) -> Fighter:
     posts, pres = index.frames[events.POST_SLOT + slot], index.frames[events.PRE_SLOT + slot]
-    columns = decode_columns(data, posts, sizes[events.POST_FRAME], POST_FRAME_FIELDS, words)
-    rest = words[len(POST_FRAME_FIELDS) :]
+    columns = decode_columns(data, posts, sizes.item(events.POST_FRAME), POSTS, words)
+    rest, present = words[len(POST_FRAME_FIELDS) :], posts != 0
     if "hitstun" in columns:  # in other states, the game keeps other things in this place
-        _zero_unless(columns["hitstun"], columns["in_hitstun"])
+        bits = columns["hitstun"].view(np.int32)
+        bits *= columns["in_hitstun"]
     if np.count_nonzero(partners := index.frames[events.PARTNER_SLOT + slot]):
-        room = np.empty((len(PARTNER_FIELDS), len(posts)), np.int32)
-        columns |= decode_columns(data, partners, sizes[events.POST_FRAME], PARTNER_FIELDS, room)
+        columns |= decode_columns(data, partners, sizes.item(events.POST_FRAME), PARTNERS)
     if platforms:
         right, left = platforms
         columns["platform_y"] = np.where(columns["x"] < 0, left, right)
-    character = _commonest(posts, columns["character"], np.zeros((4, 256), np.int32))
     return Fighter(
         port=slot + 1,
-        present=posts != 0,
+        present=present,
         columns=columns,
-        inputs=decode_columns(data, pres, sizes[events.PRE_FRAME], PRE_FRAME_FIELDS, rest),
-        character=character_name(character),
+        inputs=decode_columns(data, pres, sizes.item(events.PRE_FRAME), PRES, rest),
+        character=character_name(_commonest(columns["character"], present)),
         **setup.entrant(slot),
     )
 
 
-@compiled
-def _zero_unless(column: Floats, flags: Ints) -> None:
-    for row in range(len(column)):
-        column[row] = column[row] if flags[row] else 0
-
-
-@compiled
-def _commonest(posts: Ints, characters: Ints, tallies: Ints) -> int:
-    """The fighter's character on most frames. With four tallies, no count waits for the last."""
-    for row in range(len(posts)):
-        tallies[row & 3, np.uint8(characters[row])] += posts[row] != 0
-    commonest = 0
-    for character in range(256):
-        for other in range(1, 4):
-            tallies[0, character] += tallies[other, character]
-        if tallies[0, character] > tallies[0, commonest]:
-            commonest = character
-    return commonest
+def _commonest(characters: Ints, present: Flags) -> int:
+    """The fighter's character on most frames. Few ever change it."""
+    first = characters.item(0)
+    has_changed = np.count_nonzero(characters != first)
+    return int(np.bincount(characters[present]).argmax()) if has_changed else first
