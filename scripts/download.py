@@ -5,20 +5,19 @@
 `python -m scripts.try_download` then runs it under Wine.
 """
 
-import json
 import shutil
 import struct
 import tempfile
 import tomllib
-from collections.abc import Iterator
-from importlib.metadata import Distribution, distribution, distributions
+from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
 
 import lief
+from tests.helpers import replays
 
-from scripts import windows_python
+from scripts import licences, windows_python
 from scripts.windows_python import PACKAGES, ROOT
+from scripts.wine import call, wine_in
 
 _RELEASE = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
 ARCHIVE = ROOT / f"dist/Sparring-{_RELEASE}-windows.zip"
@@ -31,30 +30,46 @@ _LIBRARIES = (
     "--no-emit-package=pywin32",  # for the parts of libmelee that the bridge does not use
 )  # fmt: skip
 _UNUSED = (
-    "bin", "conda-meta", "etc", "include", "libs", "Scripts", "Tools", "**/*.pdb",
-    "Library/include", "Library/lib", "Library/bin/*.exe", "Library/bin/*.pl",
-    "Library/bin/t[ck]*",
-    "DLLs/_tkinter.pyd", "Lib/idlelib", "Lib/ensurepip",
-    "Lib/test", "Lib/tkinter", "Lib/turtledemo",
+    "bin", "conda-meta", "etc", "include", "libs", "Scripts", "share", "Tools", "**/*.pdb",
+    "**/__pycache__", "**/api-ms-*.dll", "concrt*", "vcamp*", "vccorlib*", "vcomp*",
+    "DLLs/*_test*", "DLLs/_tkinter.pyd", "DLLs/xx*", "Lib/ensurepip", "Lib/idlelib", "Lib/lib2to3",
+    "Lib/pydoc_data", "Lib/test", "Lib/tkinter", "Lib/turtledemo", "Lib/venv",
+    *(f"Library/{name}" for name in (
+        "include", "lib", "share", "bin/*.exe", "bin/*.pl", "bin/t[ck]*", "bin/*140*", "bin/ucrt*",
+        "bin/zlib1.dll",
+    )),
     *(f"{PACKAGES}/{name}" for name in (
-        "bin", "deploy_libs", "panda3d_tools", "pandac", "numba/**/tests", "numpy/**/tests",
-        "pygame/docs", "pygame/examples", "pygame/tests",
-        # Panda3D's plug-ins for sound and video, each under terms of its own.
-        "panda3d/*fmod*", "panda3d/*ffmpeg*", "panda3d/*openal*", "panda3d/av*.dll",
-        "panda3d/sw*.dll",
+        "bin", "deploy_libs", "direct", "include", "pandac", "panda3d_tools", "panda3d/models",
+        "llvmlite/tests", "numba/**/tests", "numba/np/ufunc/[ot][mb][pb]pool*", "numpy/**/tests",
+        "numpy/**/include", "numpy/**/*.lib", "Cryptodome/SelfTest",
+        "PIL/_avif*", "PIL/_webp*", "PIL/_imagingcms*", "PIL/_imagingft*", "PIL/_imagingtk*",
+        "pygame/docs", "pygame/examples", "pygame/tests", "pygame/lib*.dll", "pygame/*freetype*",
+        "pygame/font.*", "pygame/SDL2_ttf.dll", "pygame/imageext*", "pygame/SDL2_image.dll",
+        "pygame/pypm*", "pygame/portmidi.dll",
     )),
 )  # fmt: skip
-_LICENCE_NAMES = ("licen", "copying", "notice", "lgpl")
-_WITHOUT_TEXT = {"libsqlite", "vc"}
-"""The one is in the public domain, and the other has no files."""
+_OF_PANDA3D = (
+    "core", "libpanda", "libpandaexpress", "libpandagl", "libp3dtool", "libp3dtoolconfig",
+    "libp3interrogatedb", "libp3tinydisplay", "libp3windisplay",
+)  # fmt: skip
+"""The only binaries that are kept. FMOD, D3DX and Cg are among the rest, and are not free."""
+_CG = ("cg.dll", "cgGL.dll")
+_AT_START = """\
+import ctypes, os
+
+# The loops come compiled for any processor with AVX2. On an older one, Numba compiles its own.
+if ctypes.windll.kernel32.IsProcessorFeaturePresent(40):
+    os.environ.setdefault("NUMBA_CPU_NAME", "x86-64-v3")
+    os.environ.setdefault("NUMBA_CPU_FEATURES", "")
+"""
 _READ_ME = """\
 Unzip the whole folder first: right-click the download, and choose Extract All. Then double-click:
 
 Sparring.exe        The app, for your replays and ghosts. It opens in your browser.
 Alpha Fighter.exe   The game.
 
-The first start can take a minute or two. If Windows says that it protected your PC, choose
-More info and then Run anyway: these programs are not signed.
+If Windows says that it protected your PC, choose More info and then Run anyway: these programs
+are not signed.
 
 Your ghosts and settings are kept in AppData\\Local\\sparring, so you can move, replace or delete
 this folder. In a terminal, python\\python -m sparring runs Sparring's commands.
@@ -63,27 +78,21 @@ The folder named licences has the terms of Sparring and of each library in it.
 """
 
 
-class _Library(NamedTuple):
-    name: str
-    version: str
-    terms: str
-    source: str
-    texts: dict[str, Path]
-
-
 def lay_out(folder: Path) -> None:
     python = folder / "python"
     windows_python.install_python(python)
     windows_python.install_libraries(python, *_LIBRARIES)
     windows_python.install(python, "--reinstall-package=sparring", ROOT)
-    wheels = [*distributions(path=[str(python / PACKAGES)]), distribution("distlib")]
-    _copy_licences([*_conda_packages(python), *map(_wheel, wheels)], folder / "licences")
+    libraries = licences.installed_in(python)
     for path in [path for pattern in _UNUSED for path in python.glob(pattern)]:
         shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
+    _trim_panda3d(python / PACKAGES / "panda3d")
+    licences.write(python, libraries, folder / "licences")
     (next(python.glob(f"{PACKAGES}/sparring-*")) / "direct_url.json").unlink()  # this folder's path
     # With this file, Python ignores any other Python's variables and packages.
     paths = python / f"python{windows_python.VERSION.replace('.', '')}._pth"
     paths.write_text(f".\nDLLs\nLib\n{PACKAGES}\nimport site\n", "utf-8")
+    (python / PACKAGES / "sitecustomize.py").write_text(_AT_START, "utf-8")
     script = (ROOT / "scripts/double_click.py").read_text("utf-8")
     launcher = _with_icon(windows_python.launcher(has_console=False), _ICON.read_bytes())
     for title, command in _PROGRAMS.items():
@@ -91,6 +100,35 @@ def lay_out(folder: Path) -> None:
         program = windows_python.program(launcher, r"<launcher_dir>\python\pythonw.exe", code)
         (folder / f"{title}.exe").write_bytes(program)
     (folder / "Read me.txt").write_text(_READ_ME, "utf-8", newline="\r\n")
+
+
+def _trim_panda3d(folder: Path) -> None:
+    """It does not load without Cg, but needs it only for shaders, and the game has none."""
+    for binary in [*folder.glob("*.dll"), *folder.glob("*.pyd")]:
+        if binary.name.partition(".")[0] not in _OF_PANDA3D:
+            binary.unlink()
+    users = [lief.PE.parse(path) for path in folder.glob("*.dll")]
+    for name in _CG:
+        imports = (library for user in users for library in user.imports if library.name == name)
+        functions = {entry.name: "zero" for library in imports for entry in library.entries}
+        windows_python.write_library(folder / name, functions)
+
+
+def warm_up(folder: Path) -> None:
+    with tempfile.TemporaryDirectory() as name, wine_in(Path(name, "prefix")) as wine:
+        write_replays(Path(name, "replays"), range(3))
+        write_replays(Path(name, "later"), [3])
+        if call(wine, folder / "python/python.exe", ROOT / "scripts/warm_up.py", cwd=name):
+            raise SystemExit("the download does not work under Wine")
+    for template in list(folder.rglob("__jinja2_*")):  # each is kept for one path only
+        template.unlink()
+
+
+def write_replays(folder: Path, seeds: Iterable[int]) -> None:
+    """Of a scripted player, AB#1."""
+    folder.mkdir(parents=True)
+    for seed in seeds:
+        (folder / f"{seed}.slp").write_bytes(replays.match(seed))
 
 
 def _with_icon(program: bytes, icon: bytes) -> bytes:
@@ -106,45 +144,10 @@ def _with_icon(program: bytes, icon: bytes) -> bytes:
     return binary.write_to_bytes()
 
 
-def _conda_packages(python: Path) -> Iterator[_Library]:
-    for record in sorted(python.glob("conda-meta/*.json")):
-        facts = json.loads(record.read_bytes())
-        if not any(
-            "site-packages/" + facts["name"] in file for file in facts["files"]
-        ):  # as pip is
-            folder = Path(facts["extracted_package_dir"], "info/licenses")
-            texts = {str(f.relative_to(folder)): f for f in folder.rglob("*") if f.is_file()}
-            yield _Library(facts["name"], facts["version"], facts["license"], "conda-forge", texts)
-
-
-def _wheel(wheel: Distribution) -> _Library:
-    facts = wheel.metadata
-    kinds = [c.rpartition(":: ")[2] for c in facts.get_all("Classifier", []) if "License ::" in c]
-    terms = facts.get("License-Expression") or ", ".join(kinds) or facts.get("License", "")[:40]
-    texts = {
-        "-".join(file.parts[1:]): Path(file.locate())
-        for file in wheel.files or ()
-        if any(word in str(file).lower() for word in _LICENCE_NAMES)
-        and not file.suffix.startswith(".py")
-    }
-    return _Library(wheel.name, wheel.version, terms.partition("\n")[0], "PyPI", texts)
-
-
-def _copy_licences(libraries: list[_Library], folder: Path) -> None:
-    lines = ["Unused parts of each are left out. Its source is published where it came from.\n"]
-    for library in sorted(libraries, key=lambda library: library.name.lower()):
-        if not library.texts and library.name not in _WITHOUT_TEXT:
-            raise SystemExit(f"{library.name} has no licence file, so it cannot be shipped")
-        for name, text in library.texts.items():
-            (folder / library.name / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(text, folder / library.name / name)
-        lines.append(f"{library.name} {library.version}, from {library.source}: {library.terms}")
-    (folder / "Libraries.txt").write_text("\n".join(lines) + "\n", "utf-8", newline="\r\n")
-
-
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        lay_out(Path(scratch, "Sparring"))
+        lay_out(folder := Path(scratch, "Sparring"))
+        warm_up(folder)
         shutil.make_archive(str(ARCHIVE.with_suffix("")), "zip", scratch, "Sparring")
     print(f"{ARCHIVE.relative_to(ROOT)}: {ARCHIVE.stat().st_size / 1e6:.0f} MB")
 

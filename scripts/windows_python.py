@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 import zipfile
 from importlib.resources import files
 from pathlib import Path
@@ -16,7 +17,7 @@ PACKAGES = Path("Lib/site-packages")
 
 def run(*command: str | Path, **environment: str) -> None:
     if shutil.which(command[0]) is None:
-        sys.exit(f"this needs the program {command[0]}; docs/install.md lists what to install")
+        sys.exit(f"this needs the program {command[0]}; docs/architecture.md lists what to install")
     subprocess.run(command, check=True, cwd=ROOT, env=os.environ | environment)
 
 
@@ -44,6 +45,18 @@ def install(folder: Path, *what: str | Path, **environment: str) -> None:
         folder / PACKAGES, "--python", sys.executable, "--python-version", VERSION,
         "--python-platform", "x86_64-pc-windows-msvc", *what, **environment,
     )  # fmt: skip
+
+
+def write_library(file: Path, exports: dict[str, str]) -> None:
+    """A DLL. Each export is another DLL's function, or `zero`, which returns that."""
+    with tempfile.TemporaryDirectory() as scratch:
+        source, code = Path(scratch, "zero.c"), Path(scratch, "zero.obj")
+        source.write_text("long long zero(void) { return 0; }", "utf-8")
+        run("clang", "--target=x86_64-pc-windows-msvc", "-c", source, "-o", code)
+        run(
+            "lld-link", "-dll", "-noentry", f"-implib:{scratch}/unused.lib", f"-out:{file}", code,
+            *(f"-export:{name}={function}" for name, function in exports.items()),
+        )  # fmt: skip
 
 
 def launcher(has_console: bool) -> bytes:

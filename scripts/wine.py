@@ -20,11 +20,28 @@ from typing import TypeAlias
 from filelock import FileLock
 from platformdirs import user_cache_path
 
-from scripts.windows_python import PACKAGES, ROOT, install, install_libraries, install_python, run
+from scripts.windows_python import (
+    PACKAGES,
+    ROOT,
+    install,
+    install_libraries,
+    install_python,
+    run,
+    write_library,
+)
 
-Wine: TypeAlias = Callable[..., "subprocess.Popen[bytes]"]
+Program: TypeAlias = "subprocess.Popen[bytes]"
+Wine: TypeAlias = Callable[..., Program]
 """Starts a Windows program, with its arguments and any more of the environment."""
-_NOT_FOR_WINDOWS = ("PYTHON", "SPARRING_HOME", "SPARRING_CACHE", "VIRTUAL_ENV", "PIP_", "TMP")
+_NOT_FOR_WINDOWS = (
+    "PYTHON",
+    "SPARRING_HOME",
+    "SPARRING_CACHE",
+    "NUMBA_",
+    "VIRTUAL_ENV",
+    "PIP_",
+    "TMP",
+)
 _LIBRARIES = (
     "mscoree,mshtml,winemenubuilder.exe,winedbg.exe=",  # no dialogs, and no desktop menus
     "ucrtbase=n,b",  # Wine's own lacks functions that NumPy calls
@@ -57,30 +74,27 @@ def wine_in(prefix: Path) -> Iterator[Wine]:
     # Under Wine, Python does not start if its output is a file, so it goes through a pipe.
     with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as relay:
 
-        def start(*command: str | Path, **more: str) -> "subprocess.Popen[bytes]":
+        def start(*command: str | Path, cwd: str | Path = ROOT, **more: str) -> Program:
             return subprocess.Popen(
-                ["wine", *command], env=environment | more, cwd=ROOT,
+                ["wine", *command], env=environment | more, cwd=cwd,
                 stdin=subprocess.DEVNULL, stdout=relay.stdin, stderr=relay.stdin,
             )  # fmt: skip
 
         try:
             if not random_numbers.exists():
                 start("winecfg", "-v", "win10").wait()
-                _forward_random_numbers(random_numbers)
+                # Wheels built with Rust call this, which Wine 8 has only by an older name.
+                write_library(random_numbers, {"ProcessPrng": "advapi32.SystemFunction036"})
+            for link in filter(Path.is_symlink, list(prefix.glob("drive_c/users/*/*"))):
+                link.unlink()  # Wine leads Desktop and Documents to your own home
+                link.mkdir()
             yield start
         finally:
             subprocess.run(["wineserver", "--kill"], env=environment, check=False)
 
 
-def _forward_random_numbers(library: Path) -> None:
-    """Wheels built with Rust call ProcessPrng. Wine 8 has the function only by an older name."""
-    with tempfile.TemporaryDirectory() as scratch:
-        empty = Path(scratch, "empty.obj")
-        run("clang", "--target=x86_64-pc-windows-msvc", "-c", "-x", "c", os.devnull, "-o", empty)
-        run(
-            "lld-link", "-dll", "-noentry", "-export:ProcessPrng=advapi32.SystemFunction036",
-            f"-implib:{scratch}/unused.lib", f"-out:{library}", empty,
-        )  # fmt: skip
+def call(wine: Wine, python: Path, *arguments: str | Path, **options: str | Path) -> int:
+    return wine(python, "-c", _CALL, *arguments, **options).wait()
 
 
 def _install_sparring(python: Path, wine: Wine) -> None:
@@ -105,7 +119,7 @@ def run_python(kept: Path, arguments: list[str]) -> int:
     (python.parent / PACKAGES / "sitecustomize.py").write_text(_AT_START, "utf-8")
     with wine_in(kept / "prefix") as wine:
         _install_sparring(python, wine)
-        return wine(python, "-c", _CALL, *arguments, NUMBA_CACHE_DIR=f"Z:{kept / 'numba'}").wait()
+        return call(wine, python, *arguments, NUMBA_CACHE_DIR=f"Z:{kept / 'numba'}")
 
 
 def main(arguments: list[str]) -> int:
