@@ -4,8 +4,10 @@ import pytest
 
 import sparring
 from helpers import logs
-from helpers.replays import MARTH, Side, match, play, replay
+from helpers.replays import MARTH, STAND, Side, match, play, replay
 from sparring import SparringError
+from sparring.profiles.loader import load_profile
+from sparring.profiles.profile import PROJECTILE_FIELDS
 
 
 def learn(*arguments, **options):
@@ -135,3 +137,17 @@ def test_a_log_of_a_replay_names_its_character_and_one_of_another_game_is_pointe
     assert not heard.warnings
     list(sparring.decisions(log_games[0], "p1", game="melee", listener=heard))
     assert "lacks fields of the game melee: airborne" in heard.warnings[0]
+
+
+def test_an_idle_quit_out_is_not_a_copy_of_another_games_start(write):
+    def idle(frames, seed):
+        sides = Side([STAND] * frames, code="AB#1"), Side([STAND] * frames, port=2)
+        return replay(sides, seed=seed)
+
+    whole = write("whole.slp", idle(900, seed=1))
+    for seed, games in ((1, 1), (2, 2)):
+        assert sparring.players([whole, write(f"{seed}.slp", idle(300, seed))])[0].games == games
+
+
+def test_a_field_with_a_stand_in_may_be_missing():
+    assert load_profile("melee").optional_fields - PROJECTILE_FIELDS.keys() == {"platform_y"}

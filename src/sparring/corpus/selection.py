@@ -8,7 +8,7 @@ from typing import TypeAlias, TypeGuard
 
 from sparring.corpus.corpus import Corpus, Entrant, Entry
 from sparring.profiles.loader import load_profile
-from sparring.profiles.profile import PROJECTILE_FIELDS, Profile
+from sparring.profiles.profile import Profile
 from sparring.support.errors import SparringError
 from sparring.support.text import counted, fold, fold_words, printable, some_of, suggestion
 
@@ -28,8 +28,6 @@ class Pick:
 
 
 Picks: TypeAlias = dict[Entry, Pick]
-_OFTEN_ABSENT = {*PROJECTILE_FIELDS, "platform_y", "fighting"}
-"""A sound recording has these only with projectiles, moving platforms, or from an emulator."""
 
 
 def as_names(who: Who) -> list[str]:
@@ -62,7 +60,8 @@ def of_one_game(
 
 def _warn_of_missing_fields(corpus: Corpus, entries: Sequence[Entry], profile: Profile) -> None:
     """A log that does not name its game may be of another, and would be learned as noise."""
-    declared = {name for name, _ in profile.fields[2:]} - _OFTEN_ABSENT
+    declared = {name for name, _ in profile.fields[2:]} - profile.optional_fields
+    declared.discard("fighting")  # an emulator's own; without it, a log is all fighting
     lacking = [entry for entry in entries if not entry.game and declared - entry.columns]
     if lacking:
         missing = ", ".join(sorted(declared - lacking[0].columns))

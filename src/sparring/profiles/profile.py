@@ -13,7 +13,7 @@ from sparring.game.controller import MAX_BUTTONS as MAX_BUTTONS
 from sparring.game.controller import Controller
 from sparring.game.heads import heads_of
 from sparring.game.layout import Layout, Motion
-from sparring.game.program import MISSING, Frozen, Int32, Program, first_step_register
+from sparring.game.program import MISSING, Frozen, Int32, Op, Program, first_step_register
 
 MAX_MOVES = 512
 MAX_FEATURES = 256
@@ -252,6 +252,13 @@ class Profile(Frozen):
         if self.controller or not self.play:
             return self.controller
         return Controller.model_construct(buttons=self.play.buttons)
+
+    @cached_property
+    def optional_fields(self) -> frozenset[str]:
+        """Those of projectiles, and any for which a feature gives a stand-in with `either`."""
+        registers = dict(enumerate((name for name, _ in 2 * self.fields), 1))
+        backed = (a for op, a, _ in self.program.steps if op == Op.EITHER and a in registers)
+        return frozenset({*PROJECTILE_FIELDS, *map(registers.__getitem__, backed)})
 
     def vitality_of(self, fighter: Mapping[str, Any]) -> int:
         return vitality_among(fighter, self.vitality).of(fighter)

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from sparring.game.frame import Frame
-from sparring.profiles.profile import PROJECTILE_FIELDS, Profile
+from sparring.profiles.profile import Profile
 from sparring.support.text import excerpt, some_of
 
 
 class Checks:
     def __init__(self, profile: Profile) -> None:
-        self._unmissed = {name for name, _ in profile.fields} - PROJECTILE_FIELDS.keys()
+        self._unmissed = {name for name, _ in profile.fields} - profile.optional_fields
         if not profile.characters:
             self._unmissed.discard("character")
         self._fields = frozenset(self._unmissed)
