@@ -12,9 +12,10 @@ from helpers.agents import Loop, inputs, run_for
 from helpers.home import Riser, played_in
 from sparring.alpha.advantage import AdvantageMeter
 from sparring.alpha.dojo import exercises
-from sparring.analysis.habits import habits_carried
+from sparring.analysis.ghost_habits import habits_carried
 from sparring.api.play import write_report
 from sparring.game.agent import turned
+from sparring.ghost.files.friends import keep_friend
 from sparring.support.stored import save_json
 from sparring.support.text import in_words
 from sparring.view.coverage import coverage_of
@@ -143,7 +144,7 @@ def test_a_renamed_player_keeps_all_that_is_theirs(home):
 
 
 def test_renaming_a_friends_ghost_leaves_its_namesake_alone(home):
-    friend = home.rename(home.keep_friend(home.ghost("Ann", "kite")), "Sam")
+    friend = home.rename(keep_friend(home.ghost_file("Ann", "kite")), "Sam")
     assert sparring.load_ghost(friend).player == ("Sam",)
     assert home.ghost("Ann", "kite").player == ("Ann",)
 

@@ -204,7 +204,7 @@ class ChoiceFinder:
         is_broken = ~acts & (breaks <= deadlines)
         is_hit, is_block = (
             each.searchsorted(breaks, "right") > each.searchsorted(breaks)
-            for each in (self._taken.hits, self._taken.blocks())
+            for each in (self._taken.hits, self._taken.blocks)
         )
         is_counted = is_live & (acts | (is_hit | is_block | ~is_broken) & (deadlines < own.length))
         others = is_counted & ~acts
@@ -230,7 +230,7 @@ class ChoiceFinder:
         attacks = own.runs_of(is_attack)[runs]
         ends = np.minimum(own.ends[runs], nexts)
         hits = attacks & (first_from(self._dealt.hits, starts) < ends)
-        is_blocked = attacks & ~hits & (first_from(self._dealt.blocks(), starts) < ends)
+        is_blocked = attacks & ~hits & (first_from(self._dealt.blocks, starts) < ends)
         return {
             book.phrase(words.HIT): hits,
             book.phrase(words.BLOCKED): is_blocked,

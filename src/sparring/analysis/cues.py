@@ -56,16 +56,16 @@ def events(own: Timeline, foe: Timeline, dealt: Punishes, taken: Punishes) -> It
     reaction = own.frames(_REACTION_SECONDS)
     yield Event("opener", _round_starts(own, foe), patience=1.5)
     yield from _recoveries(own, taken)
-    yield Event("block", taken.blocks())
+    yield Event("block", taken.blocks)
     is_attacking = own.rows_of(is_chosen_attack)
-    for name, rows in (("landed", dealt.hits), ("blocked", dealt.blocks())):
+    for name, rows in (("landed", dealt.hits), ("blocked", dealt.blocks)):
         yield Event(name, rows[is_attacking[rows] & ~own.airborne[rows]], 1)
     _, last_stuns, _, is_down, is_fatal = _stuns(foe, dealt)
     yield Event("knockdown", foe.starts[last_stuns[is_down & ~is_fatal]], reaction)
 
     is_free = own.rows_of(_is_free)
     is_seen = foe.is_action & ~foe.is_hold & is_free[foe.starts]
-    attacks, is_shot = foe.runs_of(is_attack), taken.ranged()
+    attacks, is_shot = foe.runs_of(is_attack), taken.ranged
     is_jump = foe.runs_of(_is_jump_in)
     is_near = _is_near(own, foe.starts)
     for name, runs in (

@@ -153,20 +153,20 @@ def _exchanges(
     yield "combos", dealt.hits[np.diff(stuns, prepend=-1) > 0], 1
     yield "lives thrown away", taken.deaths.rows[taken.deaths.hits < 0], 1
     if "impact_by" in own.columns:
-        rows = np.union1d(taken.hits, taken.blocks())
+        rows = np.union1d(taken.hits, taken.blocks)
         moves = scout.plain_observer.moves_of(own.columns["impact_by"][rows], foe.characters[rows])
         heights = np.array([m.attack and m.attack.height for m in own.spec.profile.moves])[moves]
         for height in HEIGHTS:
             faced = rows[heights == height]
             yield f"faced {height}", faced, 1
-            yield f"guarded {height}", np.intersect1d(faced, taken.blocks()), 1
+            yield f"guarded {height}", np.intersect1d(faced, taken.blocks), 1
 
 
 def _swings(own: Timeline, foe: Timeline, dealt: Punishes) -> tuple[Ints, Floats]:
     """With the row on which each began."""
-    runs = own.is_action & own.runs_of(is_chosen_attack) & ~dealt.ranged()
+    runs = own.is_action & own.runs_of(is_chosen_attack) & ~dealt.ranged
     rows = own.starts[runs]
-    connects = first_from(np.union1d(dealt.hits, dealt.blocks()), rows) <= own.ends[runs]
+    connects = first_from(np.union1d(dealt.hits, dealt.blocks), rows) <= own.ends[runs]
     return rows, np.column_stack([own.moves[runs], connects, _places(own, foe, rows)])
 
 

@@ -70,7 +70,10 @@ class Punishes:
         self._book, self._attacker, self._victim = book, attacker, victim
         own_stun = victim.stunned if victim.stunned.any() else victim.harm > 0
         self.stunned = own_stun | victim.partner_stunned
-        self._ranged, self._blocks = self._find_ranged(), self._find_blocks()
+        self.ranged = self._find_ranged()
+        """For each of the attacker's runs, whether its move hits from afar."""
+        self.blocks = self._find_blocks()
+        """The rows on which the victim guards an attack."""
         self.control = np.flatnonzero(self._control(own_stun))
         self.losses = self._losses()
         """The rows on which a life is gone."""
@@ -102,14 +105,6 @@ class Punishes:
         losses = first_from(self.losses, rows)
         falls = losses < first_from(self.control, rows)
         return damage, counted & is_fatal | falls, np.where(falls, losses, ends * counted)
-
-    def blocks(self) -> Ints:
-        """The rows on which the victim guards an attack."""
-        return self._blocks
-
-    def ranged(self) -> Flags:
-        """For each of the attacker's runs, whether its move hits from afar."""
-        return self._ranged
 
     def _find_blocks(self) -> Ints:
         victim = self._victim
@@ -172,7 +167,7 @@ class Punishes:
             run = np.append(-1, runs)[np.searchsorted(attacker.starts[runs], rows, "right")]
             return np.where(rows - attacker.ends[run] < attacker.frames(seconds), run, -1)
 
-        attack, shot = latest(attacks, _STRAY_SECONDS), latest(self.ranged(), _SHOT_SECONDS)
+        attack, shot = latest(attacks, _STRAY_SECONDS), latest(self.ranged, _SHOT_SECONDS)
         # A trade puts the attacker in stun, and a throw may have a passive part.
         has_held = self.stunned[attacker.ends[attack] - 1] & (not attacker.spec.ranged)
         is_direct = (attack >= 0) & ((rows - attacker.ends[attack] < 2) | has_held)

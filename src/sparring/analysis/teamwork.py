@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sparring.analysis.intervals import clustering_of, wilson
+from sparring.analysis.punishes import rises
 from sparring.game.recording import Fighter, Recording
 from sparring.profiles.profile import vitality_among
 from sparring.situations.observer import Observer
@@ -131,8 +132,8 @@ class _Play:
         needs_help = self._lately(self._mate.is_hurt)
         combos = self._lately(self._mate.attacks) & self._lately(self._of_mark(self._foes.is_hurt))
         calm = self._pursuit(self._sampled(~needs_help & ~combos), self._mark)
-        yield RESCUES, self._pursuit(_onsets(needs_help), self._mark), calm
-        joins = self._pursuit(_onsets(combos & ~needs_help), self._mark)
+        yield RESCUES, self._pursuit(rises(needs_help), self._mark), calm
+        joins = self._pursuit(rises(combos & ~needs_help), self._mark)
         yield JOINS, joins, calm
         yield HANGS_BACK, ~joins, ~calm
 
@@ -190,7 +191,3 @@ class _Play:
         free = self._was_free[last] - self._was_free[first]
         pursued = self._pursued[targets[rows], last] - self._pursued[targets[rows], first]
         return np.asarray((2 * pursued > free)[2 * free > self._frames(_ANSWER)])
-
-
-def _onsets(flags: Flags) -> Ints:
-    return np.flatnonzero(flags & ~np.append(True, flags[:-1]))

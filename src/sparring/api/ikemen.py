@@ -107,7 +107,7 @@ def _settings_file() -> Path:
 
 def _settings(folder: AnyPath | None, players: Sequence[str]) -> _Settings:
     file, names = _settings_file(), [printable(name.strip()) for name in players]
-    known = load_json(_Settings, file, "not Sparring's settings") if file.exists() else _Settings()
+    known = load_json(_Settings, file, "not Sparring's settings")
     if folder is None and known.place is None:
         raise SparringError("name Ikemen GO's folder the first time: sparring ikemen FOLDER")
     if len(names) > 8 or not all(0 < len(name) <= _LONGEST_NAME for name in names):

@@ -133,7 +133,8 @@ def learn(
 
 def scouting_for(profile: Profile, game: AnyPath | None) -> Scouting | None:
     """A report's words are in the profile's file, which a ghost does not hold."""
-    return Scouting(profile, game) if game or profile.name in built_in_names() else None
+    has_words = game or profile.name in built_in_names()
+    return Scouting(profile, game, fit_values=False) if has_words else None
 
 
 def findings_in(corpus: Corpus, picks: Picks, scouting: Scouting | None) -> Findings | None:

@@ -41,11 +41,16 @@ class Scouting:
     """For the games of one profile. Threads may share it."""
 
     def __init__(
-        self, profile: Profile, game: AnyPath | None = None, use_shipped: bool = True
+        self,
+        profile: Profile,
+        game: AnyPath | None = None,
+        use_shipped: bool = True,
+        fit_values: bool = True,
     ) -> None:
+        """A plan needs values for its spots, but habits do not."""
         shipped = typical_for(game, profile)
         self.scout = Scout(load_report_spec(game, profile), shipped.values if shipped else None)
-        self._has_values = bool(shipped and shipped.values)
+        self._fits_values = fit_values and not (shipped and shipped.values)
         self.shipped = shipped if use_shipped else None
 
     def dossier(self, corpus: Corpus, ports: Ports, player: str, character: str | None) -> Scouted:
@@ -73,7 +78,7 @@ class Scouting:
 
         Those are 1, 2, 4 and so on, so that a new game seldom changes the notes on the others.
         """
-        if self._has_values:
+        if not self._fits_values:
             return self.scout
         count = min(1 << (len(ports).bit_length() - 1), _GAMES_TO_VALUE)
         first, fit = dict(list(ports.items())[:count]), partial(_fitted, self.scout)

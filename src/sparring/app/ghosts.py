@@ -15,13 +15,15 @@ from sparring.app.games import Game, played_by
 from sparring.app.jobs import Job, Jobs
 from sparring.app.library import Library
 from sparring.corpus.own_games import Order, changing_choices, load_choices
+from sparring.ghost.files.friends import keep_friend
 from sparring.ghost.files.ghost_file import load_ghost, save
 from sparring.support.data_folder import data_folder, game_folder, ghost_file
 from sparring.support.errors import FileError, SparringError
-from sparring.support.files import locked, make_folder
-from sparring.support.text import file_stem, fold, printable
+from sparring.support.files import locked
+from sparring.support.outputs import put_aside
+from sparring.support.text import fold
+from sparring.view.settings import checked_name
 
-LONGEST_NAME = 20
 _MOST_GAMES = 150
 """A ghost is made from so many of the latest."""
 _PLACES = ("ghosts", "friends", "games/*/ghosts", "games/*/friends")
@@ -135,9 +137,7 @@ class Ghosts:
 
     def rename(self, library: Library, file: Path, name: str) -> Path:
         """The name comes first among its owner's, and those that find their games are kept."""
-        name = name.strip()
-        if not 0 < len(name) <= LONGEST_NAME or printable(name) != name:
-            raise SparringError(f"a name has 1 to {LONGEST_NAME} letters")
+        name = checked_name(name)
         self._check_idle(file)
         held = self._cards.get(file) if self._cards.get(file, [""])[0] == _stamp(file) else None
         if file.parent == game_folder("alpha_fighter") / "ghosts":
@@ -164,11 +164,9 @@ class Ghosts:
 
     def put_aside(self, file: Path) -> Path:
         """Nothing is deleted: it stays in its folder, under a name that is not listed."""
-        from sparring.view.home import Home
-
         self._check_idle(file)
         self._cards.pop(file, None)
-        return Home().reset(file)
+        return put_aside(file)
 
     def _check_idle(self, file: Path) -> None:
         for job in self._about(file):
@@ -177,19 +175,13 @@ class Ghosts:
             self._jobs.cancel(job.number)
 
     def adopt(self, name: str, content: bytes) -> Path:
-        """Keep a friend's ghost. The same one twice is kept once."""
+        """Keep a friend's ghost, whose file had that name."""
         with tempfile.TemporaryDirectory() as scratch:
             (given := Path(scratch, "given.ghost")).write_bytes(content)
             try:
-                ghost = load_ghost(given)
+                return keep_friend(given)
             except FileError as error:
                 raise FileError(name, error.cause, error.detail, error.place) from error
-        stem = f"{file_stem(' '.join(ghost.player))}-{hashlib.sha256(content).hexdigest()[:6]}"
-        file = game_folder(ghost.profile.name) / "friends" / f"{stem}.ghost"
-        make_folder(file.parent)
-        if not file.exists():
-            save(ghost, file)
-        return file
 
 
 def _games_of(card: Card, library: Library) -> list[Game]:

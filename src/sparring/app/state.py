@@ -18,6 +18,7 @@ from sparring.formats.slippi.launcher import replay_folder
 from sparring.support.data_folder import data_folder, game_folder
 from sparring.support.errors import FileError, SparringError
 from sparring.support.files import make_folder
+from sparring.support.outputs import put_aside
 from sparring.support.text import in_words
 
 
@@ -99,9 +100,7 @@ class App:
         try:
             load_choices()
         except FileError as error:
-            from sparring.view.home import Home
-
-            kept = Home().reset(choices_file())
+            kept = put_aside(choices_file())
             self.notice = Notice(f"{error}. It is kept as {kept.name}.", is_problem=True)
 
     def _on_rest(self, library: Library) -> None:

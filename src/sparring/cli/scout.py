@@ -108,16 +108,22 @@ def scout(
     if facts["teamwork"]:
         show("With a partner:")
         show_table(map(_team_row, facts["teamwork"]), "<><")
-    if (changes := facts["against"]) and changes["since"]:
-        for trend, title in _TRENDS.items():
-            if changes[trend]:
-                show(f"{title} since {changes['since']}:")
-                show_table(map(_change_row, changes[trend]), "<><>")
+    if facts["against"]:
+        _show_against(facts["against"])
     written = " and ".join(filter(None, (output, clips)))
     show(
         *[f"Wrote {written}"] * bool(written),
         *["Add -o report.html for the whole report."] * (not output),
     )
+
+
+def _show_against(against: dict[str, Any]) -> None:
+    for trend, title in _TRENDS.items():
+        if against.get(trend):
+            show(f"{title} since {against['since']}:")
+            show_table(map(_change_row, against[trend]), "<><>")
+    if likeness := against["likeness"]:
+        show(f"Likeness to {against['player']}: {likeness['score']:.0f} of 100")
 
 
 def _card_lines(card: dict[str, Any]) -> tuple[str, str]:

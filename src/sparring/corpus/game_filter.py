@@ -69,7 +69,10 @@ class GameFilter:
             else:
                 kept[entry] = pick
         if not kept:
-            raise corpus.nothing_left(f"no game of {player_of(picks)} is left to report on")
+            days = sorted(filter(None, (local_day(entry.date) for entry in picks)))
+            has_dates = days and (self.since or self.until or self.before)
+            span = f". Their games run from {days[0]} to {days[-1]}" if has_dates else ""
+            raise corpus.nothing_left(f"no game of {player_of(picks)} is left to report on", span)
         return kept
 
     def latest(self, corpus: Corpus, entries: Iterable[Entry]) -> list[Entry]:

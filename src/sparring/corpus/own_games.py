@@ -64,8 +64,7 @@ def choices_file() -> Path:
 
 
 def load_choices() -> Choices:
-    file = choices_file()
-    return load_json(Choices, file, "not the app's settings") if file.exists() else Choices()
+    return load_json(Choices, choices_file(), "not the app's settings")
 
 
 @contextmanager

@@ -25,7 +25,7 @@ def _file(game: str) -> Path:
 
 def _read(game: str) -> _Book:
     file = _file(game)
-    return load_json(_Book, file, "not a list of moves' names") if file.exists() else _Book()
+    return load_json(_Book, file, "not a list of moves' names")
 
 
 def learned_words(game: str) -> dict[int, dict[str, str]]:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
+from sparring.analysis.situations import capitalised
 from sparring.report.clips import BODY, clip_name, sketch
 from sparring.report.examples import Facts
 from sparring.report.stage_maps import GRID
@@ -77,7 +78,7 @@ def templates(*packages: str) -> Environment:
         words=in_words,
         printable=printable,
         width=lambda share: f"{100 * share:.1f}%",
-        sentence=lambda text: text[:1].upper() + text[1:],
+        sentence=capitalised,
         file_name=lambda path: path.replace("\\", "/").rpartition("/")[2],
     )
     found.policies["json.dumps_kwargs"] = {"separators": (",", ":")}

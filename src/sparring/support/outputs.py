@@ -103,6 +103,20 @@ def unused_name(path: AnyPath) -> Iterator[Path]:
         yield next(name for name in names if not (_has_content(name) or name.is_dir()))
 
 
+def backup_name(path: Path) -> Path:
+    backups = (path.with_name(f"{path.name}.{number}.bak") for number in count(1))
+    return next(backup for backup in backups if not backup.exists())
+
+
+def put_aside(path: Path) -> Path:
+    """In place of deleting a file. Returns its new name."""
+    with locked(path):
+        try:
+            return path.rename(backup_name(path))
+        except OSError as error:
+            raise FileError(path, "cannot be put aside", error.strerror or "") from error
+
+
 def _has_content(path: AnyPath) -> bool:
     return os.path.isfile(path) and os.path.getsize(path) > 0
 

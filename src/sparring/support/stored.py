@@ -1,5 +1,6 @@
 """Settings and the like, kept as versioned JSON."""
 
+import os
 from pathlib import Path
 from typing import ClassVar, TypeVar
 
@@ -33,6 +34,9 @@ Content = TypeVar("Content", bound=Stored)
 
 
 def load_json(kind: type[Content], path: Path, fault: str) -> Content:
+    """With no file, the defaults."""
+    if not os.path.exists(path):  # noqa: PTH110 - Path.exists raises in a locked folder
+        return kind()
     try:
         return kind.model_validate_json(decode(read_bytes(path, kind.limit)))
     except ValidationError as error:

@@ -1,13 +1,11 @@
 """The user's data folder: their ghosts, their friends', their matches and their settings."""
 
-import hashlib
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import datetime
 from functools import lru_cache
-from itertools import count
 from pathlib import Path
 
 from sparring.agents.contender import new_ghost
@@ -23,7 +21,7 @@ from sparring.support.files import MEGABYTE, locked, make_folder, read_bytes
 from sparring.support.stored import save_json
 from sparring.support.text import file_stem, fold
 from sparring.view.progress import Progress, load_progress
-from sparring.view.settings import LONGEST_NAME, Settings, load_settings
+from sparring.view.settings import Settings, checked_name, load_settings
 
 Played = tuple[Recording, int]
 """A match, and the port of the player in question."""
@@ -70,18 +68,6 @@ class Home:
         with self.locked(path):
             save(teach(self.ghost(name, character)), path)
 
-    def reset(self, path: Path) -> Path:
-        """Put a file aside under a name that is not in use, and return that."""
-        with self.locked(path):
-            try:
-                return path.rename(self.backup_name(path))
-            except OSError as error:
-                raise FileError(path, "cannot be put aside", error.strerror or "") from error
-
-    def backup_name(self, path: Path) -> Path:
-        backups = (path.with_name(f"{path.name}.{number}.bak") for number in count(1))
-        return next(backup for backup in backups if not backup.exists())
-
     def is_friend(self, path: Path) -> bool:
         return path.parent == self.folder / "friends"
 
@@ -90,9 +76,7 @@ class Home:
 
         Someone who plays here keeps all that is theirs: ghosts, matches, rival, ladder and seat.
         """
-        if not 0 < len(name := name.strip()) <= LONGEST_NAME:
-            raise SparringError(f"a name has 1 to {LONGEST_NAME} letters")
-        ghost = load_ghost(path)
+        name, ghost = checked_name(name), load_ghost(path)
         if self.is_friend(path) or not ghost.player:
             with self.locked(path):
                 save(replace(load_ghost(path), player=(name,)), path)
@@ -129,14 +113,6 @@ class Home:
             except OSError as error:
                 raise FileError(source, "cannot be renamed", error.strerror or "") from error
 
-    def keep_friend(self, ghost: Ghost) -> Path:
-        stem = file_stem(" ".join(ghost.player))
-        played = hashlib.sha256(ghost.cases.tally.keys.tobytes()).hexdigest()[:6]
-        path = self.folder / "friends" / f"{stem}-{played}.ghost"
-        make_folder(path.parent)
-        save(ghost, path)
-        return path
-
     def keep_match(self, recording: Recording) -> Path:
         now = datetime.now().astimezone()
         path = self.folder / "matches" / f"{now:%Y-%m-%d-%H%M%S}-{recording.fingerprint[:6]}.match"
@@ -157,12 +133,10 @@ class Home:
                 yield from ((match, port) for port in (1, 2) if ghost.game(match.fingerprint, port))
 
     def settings(self) -> Settings:
-        is_kept = os.path.exists(self.settings_file)  # noqa: PTH110
-        return load_settings(self.settings_file) if is_kept else Settings()
+        return load_settings(self.settings_file)
 
     def progress(self) -> Progress:
-        is_kept = os.path.exists(self._progress_file)  # noqa: PTH110
-        return load_progress(self._progress_file) if is_kept else Progress()
+        return load_progress(self._progress_file)
 
     @contextmanager
     def changing_progress(self) -> Iterator[Progress]:

@@ -5,7 +5,9 @@ from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field
 
+from sparring.support.errors import SparringError
 from sparring.support.stored import Stored, Strict, load_json
+from sparring.support.text import printable
 
 Control = Literal["up", "down", "left", "right", "weak", "strong", "throw"]
 CONTROLS: tuple[Control, ...] = get_args(Control)
@@ -40,6 +42,12 @@ class Settings(Stored):
     difficulty: Literal["easy", "normal", "hard", "even"] = "even"
     sound: _Volume = 8
     music: _Volume = 6
+
+
+def checked_name(text: str) -> str:
+    if not 0 < len(name := text.strip()) <= LONGEST_NAME or printable(name) != name:
+        raise SparringError(f"a name has 1 to {LONGEST_NAME} letters")
+    return name
 
 
 def load_settings(path: Path) -> Settings:

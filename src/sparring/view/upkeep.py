@@ -13,6 +13,7 @@ from sparring.ghost.lesson import fitted, make_lesson, teach
 from sparring.ghost.network.descent import Progress
 from sparring.situations.observer import Observer
 from sparring.support.files import read_bytes, replacing
+from sparring.support.outputs import backup_name, put_aside
 from sparring.support.text import some_of
 from sparring.view.habits import with_findings
 from sparring.view.home import Home
@@ -89,12 +90,12 @@ class Upkeep:
             if new.games:
                 backup = self._replace(path, fitted(new, self.check_open))
         if not new.games:
-            return home.reset(path)
+            return put_aside(path)
         self._note_fit(path, new)
         return backup
 
     def _replace(self, path: Path, new: Ghost) -> Path:
-        with replacing(backup := self._home.backup_name(path)) as file:
+        with replacing(backup := backup_name(path)) as file:
             file.write(read_bytes(path, path.stat().st_size))
         save(with_findings(self._home, new), path, force=True)
         return backup

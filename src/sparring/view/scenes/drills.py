@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from random import Random
 
+from sparring.analysis.situations import capitalised
 from sparring.view.app import App, Scene
 from sparring.view.devices import Switch
 from sparring.view.draw.canvas import BAD, GOLD, GOOD, MIST, SHADE, Canvas
@@ -63,7 +64,7 @@ class HabitList(Menu):
         best = self.app.progress().of(self._path).best_drills
         drills = [
             Item(
-                habit.key[0].upper() + habit.key[1:],
+                capitalised(habit.key),
                 partial(self._start, habit),
                 f"{habit.sentence}."
                 + (f" Your best is {best[habit.key]} of {ATTEMPTS}." if habit.key in best else ""),

@@ -3,14 +3,15 @@
 import webbrowser
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import count
 from pathlib import Path
 
 from sparring.agents.contender import ghost_contender
 from sparring.analysis.ghost_habits import habits_carried
+from sparring.ghost.files.friends import keep_friend
 from sparring.ghost.files.ghost_file import load_ghost, save
 from sparring.ghost.ghost import Ghost
 from sparring.support.files import make_folder
+from sparring.support.outputs import put_aside, unused_name
 from sparring.support.text import counted, file_stem
 from sparring.view.app import App
 from sparring.view.coverage import Coverage, coverage_of
@@ -92,7 +93,7 @@ class Ghosts(Menu):
     def _adopt(self, path: Path) -> None:
         app, ghost = self.app, load_ghost(path)
         ghost_contender(ghost, path.name)
-        app.open(page := GhostPage(app, kept_ghost(app, app.home.keep_friend(ghost))))
+        app.open(page := GhostPage(app, kept_ghost(app, keep_friend(path))))
         if not is_named(ghost):
             page.ask_name()
 
@@ -211,14 +212,13 @@ class GhostPage(Menu):
         ghost = load_ghost(self._path)  # it may have been fitted since the page opened
         owner = "" if anonymous else file_stem(" ".join(ghost.player)).rpartition("-")[0]
         stem = "-".join(filter(None, (owner, ghost.character)))
-        paths = (folder / f"{stem}{f'-{n}' * (n > 1)}.ghost" for n in count(1))
-        path = next(path for path in paths if not path.exists())
-        save(ghost, path, anonymous=anonymous)
+        with unused_name(folder / f"{stem}.ghost") as path:
+            save(ghost, path, anonymous=anonymous)
         self.app.notify(f"Saved as {path}")
 
     def _reset(self) -> None:
         app = self.app
-        backup = app.home.reset(self._path)
+        backup = put_aside(self._path)
         app.back()
         app.back()
         app.notify(f"It is reset. The old one is kept as {backup}")

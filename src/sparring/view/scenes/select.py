@@ -18,6 +18,7 @@ from sparring.rival.difficulty import DIFFICULTIES
 from sparring.support.errors import SparringError
 from sparring.support.files import make_folder
 from sparring.support.listener import Listener
+from sparring.support.outputs import put_aside
 from sparring.support.text import fold
 from sparring.view.app import App
 from sparring.view.footage import Look
@@ -123,7 +124,7 @@ class Select(Menu):
             app.settings_changed()
 
         def forget() -> None:
-            app.notify(f"It has forgotten you. What it knew is kept as {app.home.reset(memory)}")
+            app.notify(f"It has forgotten you. What it knew is kept as {put_aside(memory)}")
 
         def study() -> None:
             rival = contender_of(app, Card(self._sides()), self._sides()[1])
