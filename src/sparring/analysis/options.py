@@ -11,7 +11,7 @@ from sparring.analysis.choices import Moments
 from sparring.analysis.notes import GameNotes
 from sparring.analysis.significance import Counts
 from sparring.analysis.situations import Key, Situation, Situations
-from sparring.analysis.tally import Blows, Sums, Tally, added
+from sparring.analysis.tally import Blows, Punishers, Sums, Tally, added
 from sparring.analysis.typical import ANYONE, FEWEST_PLAYERS, Norm, Record, Typical
 from sparring.support.compiled import Floats, Ints
 
@@ -127,9 +127,12 @@ class OptionTable:
 
     def punishers(self, row: int, column: int) -> list[Blows]:
         """A character and a move may come several times."""
-        book = self.known.book
-        cell = int(self._packed[row] * book.size + self._phrases[column])
-        return [blows for tally in self._tallies for blows in tally.punishers_of(cell, book.words)]
+        cell = self._packed[row] * self.known.book.size + self._phrases[column]
+        return self._punishers.of(int(cell))
+
+    @cached_property
+    def _punishers(self) -> Punishers:
+        return Punishers(self._tallies, self.known.book.words)
 
     def chances_in(self, row: int) -> tuple[Ints, Ints]:
         """Every moment in a situation, in order, and the frames since its cue."""

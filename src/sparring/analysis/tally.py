@@ -152,14 +152,32 @@ class Tally:
         places, games = np.divmod(self.by_game.codes[span].astype(int), self.games)
         return self.cells[places] % self.phrases, games, self.by_game.counts[span]
 
-    def punishers_of(self, cell: int, words: Sequence[str]) -> list[Blows]:
-        low, high = self.cells.searchsorted([cell, cell + 1]).tolist()
-        width = len(self.characters) * self.words
-        span = self.punishers.between(low * width, high * width)
-        columns = (each[span].tolist() for each in (*self.punishers, self.tolls))
+
+class Punishers:
+    """The `Blows` of some tallies, in order of cell and then of tally."""
+
+    def __init__(self, tallies: Sequence[Tally], words: Sequence[str]) -> None:
+        self._words, self._characters, parts = words, list[str](), []
+        for tally in tallies:
+            places, blows = np.divmod(
+                tally.punishers.codes, np.uint32(len(tally.characters) * tally.words)
+            )
+            blows = blows.astype(np.int32) + len(self._characters) * tally.words
+            parts.append((tally.cells[places], blows, tally.punishers.counts, tally.tolls))
+            self._characters += tally.characters
+        cells, *self._columns = map(np.concatenate, zip(*parts, strict=True))
+        self._order = np.argsort(cells, kind="stable")
+        self._cells = cells[self._order]
+
+    def of(self, cell: int) -> list[Blows]:
+        """A character and a move may come several times."""
+        at, width = (
+            self._order[slice(*self._cells.searchsorted([cell, cell + 1]))],
+            len(self._words),
+        )
         return [
-            Blows(self.characters[code % width // self.words], words[code % self.words], *rest)
-            for code, *rest in zip(*columns, strict=True)
+            Blows(self._characters[code // width], self._words[code % width], times, damage)
+            for code, times, damage in zip(*(c[at].tolist() for c in self._columns), strict=True)
         ]
 
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from sparring.analysis.notes import GameNotes, Notes
 from sparring.analysis.situations import Situations
-from sparring.analysis.tally import Blows, Sums, Tally
+from sparring.analysis.tally import Blows, Punishers, Sums, Tally
 from sparring.analysis.values import ValueModel
 
 ANYONE = ""
@@ -173,12 +173,12 @@ def _norms(known: Situations, players: _Players) -> dict[str, Norm]:
 def _records(known: Situations, tally: Tally) -> defaultdict[int, dict[str, Record]]:
     """By a packed situation, for the options that are common enough to advise on."""
     found, book = defaultdict[int, dict[str, Record]](dict), known.book
-    is_common = Sums(*tally.sums).uses >= _FEWEST_USES
+    is_common, punishers = Sums(*tally.sums).uses >= _FEWEST_USES, Punishers([tally], book.words)
     cells, sums = tally.cells[is_common].tolist(), tally.sums.T[is_common].tolist()
     for cell, its in zip(cells, map(Sums._make, sums), strict=True):
         key, phrase = divmod(cell, book.size)
         if known.is_teachable(known.unpack(key)):
-            blows = sorted(tally.punishers_of(cell, book.words), key=lambda each: -each.damage)
+            blows = sorted(punishers.of(cell), key=lambda each: -each.damage)
             answers = [b._replace(damage=round(b.damage)) for b in blows[:_ANSWERS] if b.times > 1]
             found[key][book.text(phrase)] = Record.of(its, answers)
     return found

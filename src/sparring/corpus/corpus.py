@@ -248,16 +248,20 @@ class Corpus:
                 recording = matches_of(entry.source).get(entry.fingerprint)
             return recording or self._sendable(entry.source), entry.identity, jobs[entry]
 
-        outcomes = self._memo(work, subjects, remember or ()).map(self._workers, work, item)
-        for outcome in self._with_progress(task, outcomes, jobs):
+        memo = self._memo(work, subjects, remember or (), compress=True)
+        for outcome in self._with_progress(task, memo.map(self._workers, work, item), jobs):
             if isinstance(outcome.value, FileError):
                 self._fail(outcome.value)
             yield outcome.value
 
     def _memo(
-        self, purpose: object, subjects: Sequence[str | None], classes: Iterable[type]
+        self,
+        purpose: object,
+        subjects: Sequence[str | None],
+        classes: Iterable[type],
+        compress: bool = False,
     ) -> Memo:
-        memo = Memo(purpose, self._reading, subjects, classes)
+        memo = Memo(purpose, self._reading, subjects, classes, compress)
         if len(memo.missing) >= _MANY_FILES:
             self._workers.use_processes()
         return memo

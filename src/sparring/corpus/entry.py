@@ -10,7 +10,7 @@ Identity: TypeAlias = tuple[str, list[int]]
 """A game's fingerprint, and the ports of its fighters."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Entry:
     """What the survey keeps of every recording."""
 
@@ -24,6 +24,7 @@ class Entry:
     stage: str | None
     entrants: tuple[Entrant, ...]
     columns: frozenset[str]
+    """Of a log that does not name its game."""
     warnings: tuple[str, ...]
     opening: str
     """See `Recording.opening`."""

@@ -39,7 +39,7 @@ def look_at(
             match.date,
             match.stage,
             tuple(map(_entrant, match.fighters)),
-            frozenset(name for fighter in match.fighters for name in fighter.columns),
+            frozenset(() if match.game else (n for f in match.fighters for n in f.columns)),
             match.warnings,
             match.opening,
             log,

@@ -52,11 +52,12 @@ class GameFilter:
         known = {*spec.stages, *(entry.stage or "" for entry in picks)}
         stages = {_named("stage", name, known, spec.aliases) for name in self.stages}
         opponents, kept = set(map(fold, self.opponents)), {}
+        is_dated = self.since or self.until or self.before
         for entry, pick in picks.items():
-            day = local_day(entry.date) or ""
+            day = local_day(entry.date) or "" if is_dated else ""
             causes = {
                 "that are not one against one": len(entry.entrants) != 2 and not teams,
-                "with no date": (self.since or self.until or self.before) and not day,
+                "with no date": is_dated and not day,
                 "from later": self.before and day >= self.before,
                 "outside the dates": not (self.since or day) <= day <= (self.until or day),
                 "against another character": matchups and not matchups & met[entry],

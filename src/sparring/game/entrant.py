@@ -1,12 +1,11 @@
 """Who a fighter is. This needs no NumPy, so that the index answers quickly."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from sparring.game.program import MISSING
 
 
-@dataclass(frozen=True)
-class Entrant:
+class Entrant(NamedTuple):
     """A fighter without their columns."""
 
     port: int

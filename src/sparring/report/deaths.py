@@ -1,12 +1,13 @@
 """Why the player died: the hit that opened them up, and the choices that led there."""
 
+from functools import lru_cache
 from math import isnan
 
 import numpy as np
 
 from sparring.analysis.dossier import Dossier
 from sparring.analysis.notes import GameNotes, Notes, Scout
-from sparring.analysis.situations import WAITS, Key, Situations
+from sparring.analysis.situations import WAITS, Situations
 from sparring.report.examples import Facts, example
 
 _GAMES_WITH_CLIPS = 100
@@ -52,31 +53,35 @@ class _Blame:
         moments, told = choices.moments[at], []
         columns = self._keys[at], its.rows[moments], its.options[moments]
         for packed, start, phrase in zip(*(each.tolist() for each in columns), strict=True):
-            if (rank := self._rank(key := known.unpack(packed), phrase)) is not None:
+            if (rank := _rank(known, packed, phrase)) is not None:
+                key = known.unpack(packed)
                 told.append((start + self._recent * (rank == 0), -rank, key, phrase))
         if not told:
             return None
         *_, key, phrase = max(told)
         return {"situation": known.words(key), "move": known.book.text(phrase)}
 
-    def _rank(self, key: Key, phrase: int) -> int | None:
-        """The lower the better, or None for what is no choice of theirs."""
-        situation = self._known.all[key.situation]
-        if key.condition >= 0 or not self._known.is_teachable(key):
-            return None
-        option = self._known.book.text(phrase)
-        if (
-            option == WAITS
-            or option in situation.forced
-            or (situation.is_execution and option not in situation.mistakes)
-        ):
-            return None
-        return ("technique", "event", "state", "range", "move").index(situation.kind)
-
     def doing(self, row: int) -> Facts:
         shown = self._notes.shown
         word = shown.words[max(int(shown.starts.searchsorted(row - 1, "right")) - 1, 0)]
         return {"situation": None, "move": self._known.book.words[word]}
+
+
+@lru_cache(maxsize=2**14)
+def _rank(known: Situations, packed: int, phrase: int) -> int | None:
+    """The lower the better, or None for what is no choice of theirs."""
+    key = known.unpack(packed)
+    situation = known.all[key.situation]
+    if key.condition >= 0 or not known.is_teachable(key):
+        return None
+    option = known.book.text(phrase)
+    if (
+        option == WAITS
+        or option in situation.forced
+        or (situation.is_execution and option not in situation.mistakes)
+    ):
+        return None
+    return ("technique", "event", "state", "range", "move").index(situation.kind)
 
 
 def events(scout: Scout, game: GameNotes) -> list[Facts]:

@@ -13,7 +13,7 @@ from dataclasses import fields, is_dataclass
 from functools import cached_property
 from typing import Any
 
-_SCALARS = (type(None), bool, int, float, str)
+_SCALARS = {type(None), bool, int, float, str}
 _COLLECTIONS: dict[str, type] = {"(": tuple, "s": set, "f": frozenset}
 _MAPPINGS: dict[str, type] = {"d": dict, "c": Counter}
 _TAGS = {kind: tag for tag, kind in (_COLLECTIONS | _MAPPINGS).items()}
@@ -56,7 +56,7 @@ class Codec:
             return value
 
         def each(parts: Iterable[Any]) -> list[Any]:
-            return [self._plain(part, arrays) for part in parts]
+            return [p if type(p) in _SCALARS else self._plain(p, arrays) for p in parts]
 
         if kind is list:
             return each(value)

@@ -200,9 +200,9 @@ class Index:
                 self._path = None
 
 
-def packed(key: bytes, content: bytes) -> bytes | None:
-    """A row for `Index.put`, unless it is too large to keep."""
-    return zlib.compress(key + content, 1) if len(content) < _MAX_ROW else None
+def packed(key: bytes, content: bytes, compress: bool = True) -> bytes | None:
+    """A row for `Index.put`, unless it is too large to keep. It has a checksum either way."""
+    return zlib.compress(key + content, int(compress)) if len(content) < _MAX_ROW else None
 
 
 def _unpacked(key: bytes, row: bytes) -> bytes | None:

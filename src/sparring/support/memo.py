@@ -29,6 +29,7 @@ class Memo:
     """`purpose` and `context` are all that the work depends on, besides each subject.
 
     A subject of None is always worked out. `classes` are those in the values, as for `Codec`.
+    Values that every run reads are best not to `compress`: unpacking would be most of their cost.
     """
 
     def __init__(
@@ -37,8 +38,9 @@ class Memo:
         context: object,
         subjects: Sequence[str | None],
         classes: Iterable[type],
+        compress: bool = False,
     ) -> None:
-        self._codec, self._index = Codec(classes), Index()
+        self._codec, self._index, self._compress = Codec(classes), Index(), compress
         self._keys: list[_Keys] = [(None, None)] * len(subjects)
         if self._index.is_on and any(subjects):
             wide = digest(purpose)
@@ -53,7 +55,7 @@ class Memo:
         self, workers: Workers, function: Callable[[Item], Outcome], item: Callable[[int], Item]
     ) -> Iterator[Outcome]:
         """In the subjects' order. `item` makes the argument for the subject at a position."""
-        work = partial(_work, function, self._codec)
+        work = partial(_work, function, self._codec, self._compress)
         fresh = workers.map(work, ((item(n), self._keys[n]) for n in self.missing))
         values = self._index.values([key for key in self._held if key is not None])
         with closing(self._index):
@@ -70,9 +72,9 @@ class Memo:
 
 
 def _work(
-    function: Callable[[Item], Outcome], codec: Codec, task: tuple[Item, _Keys]
+    function: Callable[[Item], Outcome], codec: Codec, compress: bool, task: tuple[Item, _Keys]
 ) -> tuple[Outcome, bytes | None, bytes | None]:
     item, keys = task
     outcome = function(item)
     key = keys[outcome.needs_context] if outcome.is_lasting else None
-    return outcome, key, key and packed(key, codec.encode(outcome.value))
+    return outcome, key, key and packed(key, codec.encode(outcome.value), compress)

@@ -20,7 +20,7 @@ _cleanups: "list[weakref.finalize[[], object]]" = []
 
 def collect_garbage_seldom() -> None:
     """Importing and compiling make a million lasting objects, which Python would scan often."""
-    gc.set_threshold(200_000, 30, 30)
+    gc.set_threshold(1_000_000, 30, 30)
 
 
 def clean_up_after(owner: object, clean: Callable[[], object]) -> None:

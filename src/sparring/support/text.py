@@ -5,6 +5,7 @@ import hashlib
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 _LINE_BREAK = re.compile(r"\r+\n|\r")
 _ENCODINGS = ("ascii", "cp1252", "utf-8", "utf-8-sig", "utf-16", "utf-32")
@@ -23,6 +24,7 @@ def decode(data: bytes) -> str:
     return _LINE_BREAK.sub("\n", text) if "\r" in text else text
 
 
+@lru_cache(maxsize=4096)
 def fold(name: str) -> str:
     """A name without the differences that people do not type: case, width and curled quotes."""
     return unicodedata.normalize("NFKC", name).translate(STRAIGHT_QUOTES).casefold().strip()

@@ -176,5 +176,5 @@ def _copy_seven(event: _Event, layout: Ints, first: int) -> None:
 def _copy(event: _Event, layout: Ints, field: int) -> None:
     data, start, size, words, row = event
     if field < len(layout) and layout[field, 0] <= size:
-        word = read_word(data, start + np.int64(layout[field, 0]) - 4)
+        word = read_word(data, start - 4 + layout[field, 0])
         words[field, np.uint64(row)] = word >> layout[field, 1] & layout[field, 2]

@@ -86,7 +86,7 @@ def _walk(
                 moves += 1
             at += size
             continue
-        stamp = np.int64(read_word(data, at + 1))
+        stamp = int(np.int64(read_word(data, at + 1)))
         if stamp != current or event == FRAME_START:
             number = int(np.int32(stamp)) - first
             if current < 0 and _LONGEST_GAP <= number < _HIGHEST_START:  # as in Slo-Mo Melee
@@ -119,7 +119,7 @@ def _walk(
                 continue
             frames[(PARTNER_SLOT if is_follower else POST_SLOT) + port, row] = at
             owed -= 1
-            rows = max(rows, np.int64(row) + 1)
+            rows = max(rows, int(np.int64(row)) + 1)
             at += post_size
             # Before bookends, a frame ends when each pre-frame event has its answer.
             if owed <= 0 and not has_bookends:
