@@ -11,7 +11,6 @@ from benchmarks.report import Report
 PARTS = {
     "prediction": "prediction.run",
     "reading": "speed.reading",
-    "learning": "speed.learning",
     "size": "size.file_size",
     "memory": "size.memory",
     "tournament": "alpha.tournament.run",
@@ -56,8 +55,8 @@ PARTS = {
     "teams": "teams.kept.run",
     "app": "app.speed.run",
     "nightly": "nightly.run",
-    "warm": "start_up.warm",
-    "compiling": "start_up.compiling",
+    "commands": "start_up.every_command",
+    "first-demo": "start_up.first_demo",
     "growth": "endurance.growth",
     "soak": "endurance.soak",
 }

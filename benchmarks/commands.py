@@ -1,21 +1,16 @@
-"""Timing whole commands, of this Sparring or of the first release. Not on Windows."""
+"""Timing whole commands. Not on Windows."""
 
-import io
 import os
 import subprocess
 import sys
-import tarfile
 import tempfile
 import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.data import Bench
-
-FIRST_RELEASE = "8c4ff56"
-_ROOT = Path(__file__).parents[1]
-CURRENT = _ROOT / "src"
+SPARRING = {"PYTHONPATH": str(Path(__file__).parents[1] / "src"), "PYTHONDONTWRITEBYTECODE": ""}
+"""Settings for this clone, with Python's bytecode cached, as it is after an install."""
 
 
 class Run(NamedTuple):
@@ -26,20 +21,8 @@ class Run(NamedTuple):
     """Its peak on Linux, which is never less than the memory of the process that started it."""
 
 
-def first_release(bench: Bench) -> Path:
-    """Its source, from this repository's history."""
-    folder = bench.folder / FIRST_RELEASE
-    if not folder.exists():
-        packed = subprocess.check_output(["git", "-C", _ROOT, "archive", FIRST_RELEASE, "src"])
-        with tarfile.open(fileobj=io.BytesIO(packed)) as archive:
-            archive.extractall(folder, filter="data")
-    return folder.resolve() / "src"
-
-
-def run_command(source: Path, *arguments: object, settings: Mapping[str, str] = {}) -> Run:
-    """With Python's bytecode cached, as it is after an install."""
-    installed = {"PYTHONPATH": str(source), "PYTHONDONTWRITEBYTECODE": ""}
-    return measured([sys.executable, "-m", "sparring", *arguments], installed | dict(settings))
+def run_command(*arguments: object, **settings: str) -> Run:
+    return measured([sys.executable, "-m", "sparring", *arguments], SPARRING | settings)
 
 
 def measured(command: Sequence[object], settings: Mapping[str, str] = {}) -> Run:

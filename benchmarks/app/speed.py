@@ -15,7 +15,7 @@ from urllib.request import ProxyHandler, build_opener
 import psutil
 
 from benchmarks.app.slippi import codes_in, has_names, place_of, playing, retold
-from benchmarks.commands import CURRENT
+from benchmarks.commands import SPARRING
 from benchmarks.data import Bench
 from benchmarks.report import Report
 
@@ -60,7 +60,7 @@ class _App:
 @contextmanager
 def _running(folder: Path, own: Path) -> Iterator[_App]:
     settings = {"SPARRING_HOME": own / "home", "SPARRING_CACHE": own / "cache"}
-    environment = {**os.environ, **settings, "PYTHONPATH": CURRENT, "PYTHONDONTWRITEBYTECODE": ""}
+    environment = {**os.environ, **settings, **SPARRING}
     command = sys.executable, "-m", "sparring", "app", folder, "--no-browser"
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as process:
         try:

@@ -20,7 +20,7 @@ from sparring.rival.agent import Rival
 from sparring.support.listener import Listener
 
 SHARED = "FireRam", "Ram"
-"""The classes of players/people.py that beat the first release."""
+"""The classes of players/people.py that use one cheese."""
 FOUND = (
     Recipe("kite", 12, (("leading", "projectile"),), "low_string"),
     Recipe("kite", 12, (("within 1000", "anti_air"), ("within 1800", "high_or_low")), "projectile"),

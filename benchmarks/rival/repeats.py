@@ -19,8 +19,8 @@ from sparring.support.random import Random
 _ROUND = 3
 _SEEDS = 6 * SEEDS
 """With twelve, every trick is switched to from every other."""
-_RELEASED = 0.30, 0.26
-"""The first release's shares, to two places, before and after a switch."""
+_MOST_DAMAGE = 0.30, 0.26
+"""Of a frozen rival's, to two places, before and after a switch."""
 
 
 def _rounds(
@@ -99,12 +99,17 @@ def run(bench: Bench, report: Report) -> None:
         "Damage in the third round, of the frozen rival's",
         round(learned / frozen, 2),
         "<=",
-        _RELEASED[0],
+        _MOST_DAMAGE[0],
         None,
         "{:.0%}",
     )
     report.target(
-        "The same, after a switch", round(switched / frozen, 2), "<=", _RELEASED[1], None, "{:.0%}"
+        "The same, after a switch",
+        round(switched / frozen, 2),
+        "<=",
+        _MOST_DAMAGE[1],
+        None,
+        "{:.0%}",
     )
     worst = (rates[:, 1] / rates[:, 0]).max()
     report.target("The same, for the trick that it blunts least", worst, "<=", 1, 0.5, "{:.0%}")

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from benchmarks.commands import CURRENT, Run, measured, run_command
+from benchmarks.commands import Run, measured, run_command
 from benchmarks.data import Bench, PlayerSet
 from benchmarks.report import Report
 from benchmarks.size import reseeded
@@ -35,15 +35,15 @@ def add_copies(games: Sequence[Path], folder: Path, numbers: range) -> None:
 
 def _scout(player: PlayerSet, paths: Sequence[Path], scratch: str, **settings: str) -> Run:
     options = "--player", player.player, "--workers", 1, "-o", Path(scratch, "a.html")
-    return run_command(CURRENT, "scout", *paths, *options, settings=settings)
+    return run_command("scout", *paths, *options, **settings)
 
 
-def _longest_set(bench: Bench) -> PlayerSet:
+def longest_set(bench: Bench) -> PlayerSet:
     return max(bench.sets, key=lambda found: len(found.games))
 
 
 def first(bench: Bench, report: Report) -> None:
-    player = _longest_set(bench)
+    player = longest_set(bench)
     games, one = player.games[:_USUAL], player.games[:1]
     with tempfile.TemporaryDirectory() as scratch:
         new_machine = {"NUMBA_CACHE_DIR": f"{scratch}/code", "SPARRING_CACHE": "off"}
@@ -57,7 +57,7 @@ def first(bench: Bench, report: Report) -> None:
 
 
 def known(bench: Bench, report: Report) -> None:
-    player, runs = _longest_set(bench), {}
+    player, runs = longest_set(bench), {}
     with tempfile.TemporaryDirectory(dir=bench.folder) as scratch:
         folder, count = Path(scratch, "replays"), 0
         _scout(player, player.games[:1], scratch, SPARRING_CACHE="off")  # it may compile
