@@ -6,6 +6,7 @@ The values and what is typical come from the other fold. The plan's rules were t
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import permutations
 
 import numpy as np
 
@@ -109,10 +110,45 @@ def run(bench: Bench, report: Report) -> None:
     samples = {fold: samples_of(Scout(spec), paths) for fold, paths in files.items()}
     scouts = {fold: Scout(spec, ValueModel.fit(spec, samples[_OTHER[fold]])) for fold in "ab"}
     notes = {fold: notes_on(scouts[fold], files[fold]) for fold in "ab"}
+    players = []
     for fold, other in _OTHER.items():
         fit = r_squared(scouts[fold].values, samples[fold])
         report.target(f"Fold {fold}: R² of the values", fit, ">=", 0.32, None, "{:.2f}")
-        measure(scouts[fold], notes[fold], typical_of(scouts[other], notes[other]), fold, report)
+        others = typical_of(scouts[other], notes[other])
+        measure(scouts[fold], notes[fold], others, fold, report)
+        players += [(scouts[fold], games, others) for games in _players(notes[fold])]
+    by_length(players, report)
+
+
+def by_length(players: Sequence[tuple[Scout, list[GameNotes], Typical]], report: Report) -> None:
+    """Every run of so many games is checked on the run before it and on the one after."""
+    rows = []
+    for length in (4, 8, _USUAL_GAMES):
+        plans, shares = [], {kind: [] for kind in ("leaks", "reads", "early_leaks", "early_reads")}
+        for scout, games, others in players:
+            starts = range(0, len(games) - length + 1, length)
+            runs = [
+                Dossier(scout, "", games[0].own.character, games[at : at + length], others)
+                for at in starts
+            ]
+            found = [Headlines(OptionFacts(run)).plan for run in runs]
+            plans += found
+            for own, beside in permutations(range(len(runs)), 2):
+                for kind in shares if abs(own - beside) == 1 else ():
+                    tables = runs[own].table, runs[beside].table
+                    items = getattr(found[own], kind)
+                    shares[kind] += [_kept_by(tables[0], item, tables[1]) for item in items]
+        filled = sum(any(getattr(plan, kind) for kind in shares) for plan in plans)
+        held = (
+            f"{sum(s > 0 for s in each)}, {sum(s >= 0.5 for s in each)} of {len(each)}"
+            for each in shares.values()
+        )
+        rows.append([str(length), f"{filled} of {len(plans)}", *held])
+    report.table(
+        "Items that point the same way, and that keep half their effect, in the games beside",
+        ["Games", "Plans with an item", "Leaks", "Reads", "Early leaks", "Early reads"],
+        rows,
+    )
 
 
 def measure(
@@ -133,7 +169,6 @@ def measure(
             earlier, later = headlines(part[: len(part) // 2]), headlines(part[len(part) // 2 :])
             (table, found), then = earlier, later[0]
             told = {"leaks": found.plan.leaks, "reads": found.plan.reads, "habits": found.habits}
-            told |= {"early leaks": found.plan.early_leaks, "early reads": found.plan.early_reads}
             for kind, items in told.items():
                 shares[kind] += [_kept_by(table, item, then) for item in items]
             shares["leaks' costs"] += _costs(table, found.plan.leaks, then)

@@ -129,6 +129,11 @@ def test_against_a_moment_of_play_gives_the_rest_of_the_report(games, write, hea
     assert "too little play for a likeness" in (tmp_path / "a.html").read_text("utf-8")
 
 
+def test_a_date_with_no_games_since_says_when_they_were(run, weeks):
+    error = run("scout", "weeks", "--player", "Ann", "--against", "2999-01-01", code=2).err
+    assert "Their games run from" in error
+
+
 def test_none_in_a_few_chances_is_too_close_to_call():
     rate = Rate("Drill", "read", False, np.array([0.0, 37]), np.array([9.0, 105]))
     assert rate.change(np.array([0]), np.array([1]))["trend"] == "unclear"

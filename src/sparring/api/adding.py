@@ -31,7 +31,7 @@ def up_to_date(ghost: Ghost, ports: Mapping[Entry, int]) -> Ghost:
     """An older ghost knows a game that has grown only once that file is read."""
     unknown = [entry for entry, port in ports.items() if not is_learned(ghost, entry, port)]
     for source, game in dict.fromkeys((entry.source, entry.game) for entry in unknown):
-        if may_have_grown(ghost, is_log=game is None):
+        if may_have_grown(ghost, is_log=game is None) and source.path.is_file():  # and no pipe
             with suppress(FileError):  # it is reported when it is learned
                 ghost = with_games_found(ghost, read_source(source, Reading.of(ghost.profile)))
     return ghost

@@ -101,9 +101,8 @@ def learn_everyone(
             )
         check_offered(given, play)
         blank = blank_ghost(profile, given, None, play)
-        names = {character.id: character.name for character in reversed(profile.characters)}
         fighters = [
-            _Fighter(entry, p.port, p.person or "", p.character or names.get(p.character_id))
+            _Fighter(entry, p.port, p.person or "", profile.character_of(p))
             for entry, named in people.items()
             for p in named
         ]

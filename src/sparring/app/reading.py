@@ -41,10 +41,7 @@ def stage_words(game: str, stage: str | None) -> str:
 
 
 def side_of(game: str, who: Entrant, stocks: int | None = None) -> Side:
-    character = who.character
-    if character is None:
-        known = scouting_of(game).scout.spec.profile.characters
-        character = next((each.name for each in known if each.id == who.character_id), None)
+    character = scouting_of(game).scout.spec.profile.character_of(who)
     words, named = character_words(game, character), who.person
     nameless = f"unnamed {who.character}" if who.character else f"p{who.port}"
     stand_in = "CPU" if who.cpu else f"Unnamed {words}" if who.character else f"Port {who.port}"

@@ -41,13 +41,12 @@ class GameFilter:
             entry: [entrant for entrant in entry.entrants if entrant is not pick.entrant]
             for entry, pick in picks.items()
         }
-        numbered = {character.id: character.name for character in reversed(spec.profile.characters)}
         met = {
-            entry: {foe.character or numbered.get(foe.character_id, "") for foe in entrants}
+            entry: {spec.profile.character_of(foe) or "" for foe in entrants}
             for entry, entrants in foes.items()
         }
         aliases = {a: each.name for each in spec.profile.characters for a in each.aliases}
-        characters = {*numbered.values(), *(name for names in met.values() for name in names)}
+        characters = {each.name for each in spec.profile.characters}.union(*met.values())
         matchups = {_named("character", name, characters, aliases) for name in self.matchups}
         known = {*spec.stages, *(entry.stage or "" for entry in picks)}
         stages = {_named("stage", name, known, spec.aliases) for name in self.stages}

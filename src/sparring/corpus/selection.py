@@ -137,11 +137,7 @@ def pick_character(
     corpus: Corpus, picks: Picks, profile: Profile, asked: str | None, usual: str | None = None
 ) -> tuple[str | None, Picks]:
     """The picks on one character: the one asked for, or else `usual`, or else the most played."""
-    names = {character.id: character.name for character in reversed(profile.characters)}
-    played = {
-        entry: pick.entrant.character or names.get(pick.entrant.character_id)
-        for entry, pick in picks.items()
-    }
+    played = {entry: profile.character_of(pick.entrant) for entry, pick in picks.items()}
     frames: Counter[str | None] = Counter()
     for entry, name in played.items():
         frames[name] += entry.frames

@@ -71,10 +71,8 @@ class Recording:
     """False for a mode with no real opponent, such as Melee's Home-Run Contest."""
     matches: tuple["Recording", ...] = field(default=(), repr=False)
     """Each match by itself, if this is a log of several."""
-    _setup: bytes = field(default=b"", repr=False)
-    """What else tells it from a match that begins alike, such as a replay's random seed."""
     setup: bytes = field(default=b"", repr=False)
-    """What its fingerprint covers besides the fighters' rows."""
+    """What else tells it from a match that begins alike, such as a replay's random seed."""
 
     def __len__(self) -> int:
         return len(self.frames)
@@ -89,7 +87,7 @@ class Recording:
         tracks = [f.columns[name] for f in self.fighters for name in _TELLING if name in f.columns]
         with np.errstate(all="ignore"):  # a damaged file can hold any float
             table = np.stack([self.frames, *tracks], axis=1, dtype="<f4", casting="unsafe")
-        seed = self._setup if self.seed is None else str(self.seed).encode()
+        seed = self.setup if self.seed is None else str(self.seed).encode()
         marks, start, stop, checksum = bytearray(), 0, 16, zlib.crc32(seed)
         while stop <= len(table):
             checksum = zlib.crc32(table[start:stop].data, checksum)

@@ -11,6 +11,7 @@ from pydantic import Field, model_validator
 from sparring.game.agent import FIRST_BUTTON
 from sparring.game.controller import MAX_BUTTONS as MAX_BUTTONS
 from sparring.game.controller import Controller
+from sparring.game.entrant import Entrant
 from sparring.game.heads import heads_of
 from sparring.game.layout import Layout, Motion
 from sparring.game.program import MISSING, Frozen, Int32, Op, Program, first_step_register
@@ -259,6 +260,11 @@ class Profile(Frozen):
         registers = dict(enumerate((name for name, _ in 2 * self.fields), 1))
         backed = (a for op, a, _ in self.program.steps if op == Op.EITHER and a in registers)
         return frozenset({*PROJECTILE_FIELDS, *map(registers.__getitem__, backed)})
+
+    def character_of(self, who: Entrant) -> str | None:
+        """A source may only number its characters."""
+        numbered = (each.name for each in self.characters if each.id == who.character_id)
+        return who.character or next(numbered, None)
 
     def vitality_of(self, fighter: Mapping[str, Any]) -> int:
         return vitality_among(fighter, self.vitality).of(fighter)

@@ -92,7 +92,6 @@ def parse_replay(content: Content, file: str) -> Recording:
         is_match=setup.is_match,
         setup=setup.seed,
         warnings=tuple(warnings),
-        _setup=setup.seed,
     )
 
 
