@@ -57,8 +57,14 @@ time.time = lambda: round(_exact_time(), 4)
 """
 _PYTEST = "-m pytest -o faulthandler_timeout=900 -o faulthandler_exit_on_timeout=true"
 """A test that hangs ends the run, and shows where."""
-_CALL = "import subprocess, sys; sys.exit(subprocess.call([sys.executable, *sys.argv[1:]]) != 0)"
-"""Linux keeps only the last byte of an exit code, and that of a crash can be 0."""
+_CALL = """\
+import ctypes, subprocess, sys
+
+# Wine's desktop outlives the program that starts it, and would keep that one's pipes open.
+ctypes.windll.user32.GetDesktopWindow()
+# Linux keeps only the last byte of an exit code, and that of a crash can be 0.
+sys.exit(subprocess.call([sys.executable, *sys.argv[1:]]) != 0)
+"""
 
 
 @contextmanager
