@@ -168,12 +168,12 @@ def test_learn_into_waits_for_another_and_keeps_its_games(run, games, tmp_path, 
         with locked(path):
             grown = sparring.learn(games[1], into=path)
             holds.set()
-            is_awaited.wait(60)
+            is_awaited.wait(600)
             sparring.save(grown, path)
 
     monkeypatch.setattr("sparring.cli.progress.Console.note", lambda *_: is_awaited.set())
     (other := threading.Thread(target=other_run)).start()
-    holds.wait(60)
+    assert holds.wait(600)
     run("learn", games[2], "--into", path)
     other.join()
     assert len(sparring.load_ghost(path).games) == 3

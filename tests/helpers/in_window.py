@@ -13,6 +13,7 @@ import numpy as np
 import sparring
 from helpers.agents import Loop
 from helpers.home import Riser, played_in
+from helpers.running_app import eventually
 from sparring.agents.contender import Contender
 from sparring.api.play import write_report
 from sparring.view import app as application
@@ -90,10 +91,8 @@ def pad(app):
     sdl.SDL_JoystickDetachVirtual(index)
     app.advance(60)
     assert (app.pads.count, match.frame.own["state"]) == (0, 0)
-    time.sleep(0.3)
-    assert np.abs(np.fromfile(os.environ["SDL_DISKAUDIOFILE"], np.int16)).max() > 2000, (
-        "it is heard"
-    )
+    heard = os.environ["SDL_DISKAUDIOFILE"]
+    eventually(lambda: np.abs(np.fromfile(heard, np.int16)).max(initial=0) > 2000)
     app.go()
     assert not app.home.files("ghosts", ".ghost"), "training teaches nothing"
 
