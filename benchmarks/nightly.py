@@ -15,7 +15,6 @@ _COMMANDS = (
     "learn {folder} -o {folder}.ghost --force",
     "learn {folder} --into {folder}.ghost",
     "scout {folder} -o {folder}.html",
-    "evaluate usual.ghost {folder}",
     "identify {folder} --among usual.ghost",
     "likeness usual {folder}",
 )

@@ -68,8 +68,12 @@ def state_view(profile: Profile, recording: Recording, port: int) -> Ints:
 
 def _fill(registers: Ints, fields: Fields, resolution: int, columns: Columns, where: Flags) -> None:
     for register, (name, unit) in zip(registers, fields, strict=False):
-        if name in columns:
-            _scale(columns[name], resolution if unit == "amount" else 1, where, register)
+        if (column := columns.get(name)) is None:
+            continue
+        if unit != "amount" and column.dtype == np.int32:
+            np.copyto(register, column, where=where)
+        else:
+            _scale(column, resolution if unit == "amount" else 1, where, register)
 
 
 def _fill_teammate(

@@ -16,10 +16,8 @@ from sparring.support.lean_lowering import built_in
 
 
 class _Part(Library):
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
+    def finalize(self) -> None:
+        """The kernel that Python calls links in all its parts, each once."""
         self._finalized = True
 
 
@@ -47,7 +45,7 @@ def callee(function: Callable[..., Any], inline: bool) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         result = compiled_for(signature.args)
-        context.add_linking_libs([result.library])
+        context.add_linking_libs([result.library, *result.library._linking_libraries])
         return context.call_internal(builder, result.fndesc, signature, values)
 
     return built_in(lambda *kinds: compiled_for(tuple(map(_widened, kinds))).signature, emit)
