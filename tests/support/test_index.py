@@ -84,6 +84,12 @@ def test_learning_with_nothing_new_reads_nothing(games, ghost, reads, saved):
     assert set(reads) == {games[3].name}
 
 
+def test_a_likeness_is_measured_once(games, reads):
+    first = sparring.likeness(games[:2], games[2:], "AB#1")
+    reads.clear()
+    assert (sparring.likeness(games[:2], games[2:], "AB#1"), reads) == (first, [])
+
+
 @pytest.mark.parametrize("zipped", [False, True])
 def test_it_notices_a_change_that_keeps_the_size_and_the_time(tmp_path, zipped):
     path = tmp_path / ("a.zip" if zipped else "a.slp")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sparring.analysis.notes import GameNotes, Scout
+from sparring.analysis.notes import NOTE_TYPES, GameNotes, Scout
 from sparring.analysis.play_stats import (
     ASPECTS,
     CONNECTS,
@@ -40,6 +40,9 @@ class Play(NamedTuple):
     quarters: list[PlayStats]
     opponent: "Play | None" = None
     """They stand in for a stranger, where the profile has no scale."""
+
+
+PLAY_TYPES = (Play, PlayStats, *NOTE_TYPES)
 
 
 def play_of(scout: Scout, recording: Recording, port: int) -> Play:

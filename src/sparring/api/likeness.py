@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from sparring.analysis.comparison import Play, play_of
+from sparring.analysis.comparison import PLAY_TYPES, Play, play_of
 from sparring.analysis.dossier import typical_for
 from sparring.analysis.likeness import Likeness, compare
 from sparring.analysis.notes import Scout
@@ -38,6 +38,7 @@ def likeness(
                 for entry in GameFilter().latest(corpus, picks)
                 if len(entry.entrants) > 1
             }
-            sides.append(list(corpus.spread("Measuring", ports, partial(play_of, scout))))
+            measure = partial(play_of, scout)
+            sides.append(list(corpus.spread("Measuring", ports, measure, PLAY_TYPES)))
     assert scout is not None
     return compare(scout, sides[0], sides[1], typical_for(game, scout.spec.profile))

@@ -9,7 +9,7 @@ from typing import Literal
 
 import numpy as np
 
-from sparring.analysis.comparison import play_of
+from sparring.analysis.comparison import PLAY_TYPES, play_of
 from sparring.analysis.likeness import compare
 from sparring.api.models import as_base, as_ghost
 from sparring.api.scouting import Scouted, Scouting
@@ -212,7 +212,7 @@ def _expected_uses(observer: Observer, base: Base, recording: Recording, port: i
 def _comparison(corpus: Corpus, own: Scouted, other: Scouted, turning: str | None) -> Facts:
     """The differences are the second's from the first, so over time the earlier play is first."""
     first, second = (
-        list(corpus.spread("Comparing", _latest(subject), partial(play_of, own.scout)))
+        list(corpus.spread("Comparing", _latest(subject), partial(play_of, own.scout), PLAY_TYPES))
         for subject in ((other, own) if turning else (own, other))
     )
     try:
