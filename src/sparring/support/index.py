@@ -174,6 +174,8 @@ class Index:
             self._connection = sqlite3.connect(
                 self._path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
             )
+            # Waiting for the disk would take longer than a game's work, and damage is only a miss.
+            self._connection.execute("PRAGMA synchronous = OFF")
             if not self._connection.execute("PRAGMA table_info(uses)").fetchall():
                 self._connection.executescript(_SCHEMA)
         return self._connection
