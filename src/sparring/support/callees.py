@@ -23,7 +23,6 @@ class _Part(Library):
 
 class _InlinedPart(_Part):
     def add_ir_module(self, module: Any) -> None:
-        """With Numba's own flag for this, it would compile `min` and the like once more."""
         for function in module.functions:
             if not function.is_declaration:
                 function.attributes.add("alwaysinline")

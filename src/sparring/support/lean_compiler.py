@@ -80,6 +80,11 @@ class _Target(cpu.CPUContext):  # type: ignore[misc]
         import_module("numba.np.arrayobj")
         for name in ("cpython.mathimpl", "np.npyimpl"):
             self.install_registry(import_module(f"numba.{name}").registry)
+
+    def refresh(self) -> None:
+        """Numba's own loads all again for each function, and whenever it lacks a special case."""
+        if not self._registries:
+            super().refresh()
         self.install_registry(WRITTEN_OUT)
 
     def post_lowering(self, module: Any, library: Any) -> None:

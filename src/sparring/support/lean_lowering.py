@@ -133,7 +133,16 @@ def _emit_contains(context: Any, builder: Any, signature: Any, values: Any) -> A
     return reduce(builder.or_, (builder.icmp_signed("==", item, values[1]) for item in items))
 
 
+def _emit_length(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    (kind,) = signature.args
+    if isinstance(kind, BaseTuple):
+        return context.get_constant(types.intp, len(kind))
+    shape = context.data_model_manager[kind].get_field_position("shape")
+    return builder.extract_value(values[0], [shape, 0])
+
+
 BUILT_INS = {
+    len: built_in(lambda kind: types.intp(kind), _emit_length),
     operator.contains: built_in(
         lambda items, _: types.boolean(UniTuple(types.int64, len(items)), types.int64),
         _emit_contains,
@@ -145,4 +154,4 @@ BUILT_INS = {
         lambda context, builder, signature, values: values[0],
     ),
 }
-"""Numba's own are functions, which it compiles anew for each type."""
+"""Numba's own take far more code, and most it compiles anew for each type."""
