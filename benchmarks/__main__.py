@@ -20,6 +20,8 @@ PARTS = {
     "melee-shown": "melee.shown.run",
     "play-habits-tuned": "habits.kept.tuned",
     "play-habits": "habits.kept.run",
+    "play-reaction": "habits.reaction.run",
+    "play-demo": "alpha.demo.run",
     "play-speed": "alpha.speed.run",
     "rival": "rival.adaptation.run",
     "rival-models": "rival.adaptation.ablations",

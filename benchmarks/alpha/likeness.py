@@ -10,7 +10,7 @@ import numpy as np
 
 import sparring
 from benchmarks.alpha.classifier import OBSERVER, SCOUT, Classifier
-from benchmarks.alpha.pool import PERSONAS, base_without, record_pool
+from benchmarks.alpha.pool import PERSONAS, crowd_base, record_pool
 from benchmarks.data import Bench, on_all_cores
 from benchmarks.report import Report
 from sparring.agents.contender import Contender, make_contender
@@ -130,7 +130,7 @@ def three_real_matches(trial: Trial, classifier: Classifier) -> dict[str, float]
 
 
 def measure(persona: str, folder: Path) -> dict[str, dict[str, float]]:
-    base, trial = base_without(persona, folder), prepare(persona, folder)
+    base, trial = crowd_base(folder), prepare(persona, folder)
     classifier = Classifier(folder / "pool")
     ghosts = {
         OURS: sparring.learn(trial.learned, "p1", base=base),
@@ -151,6 +151,7 @@ def measure(persona: str, folder: Path) -> dict[str, dict[str, float]]:
 def run(bench: Bench, report: Report) -> None:
     folder = bench.folder / "alpha"
     record_pool(folder / "pool")
+    crowd_base(folder)
     results = on_all_cores(measure, PERSONAS, repeat(folder))
     means = {
         player: {name: np.mean([each[player][name] for each in results]) for name in row}

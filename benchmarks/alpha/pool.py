@@ -1,4 +1,4 @@
-"""Matches among the personas, and the bases that are trained on them.
+"""Matches among the personas and among the crowd, and a base that has seen only the crowd.
 
 `python -m benchmarks.alpha.pool FOLDER` records the matches of the shipped base.
 """
@@ -8,6 +8,7 @@ from itertools import product
 from pathlib import Path
 
 import sparring
+from benchmarks.crowd.stranger import stranger
 from sparring.agents.contender import make_contender
 from sparring.agents.series import play_series
 from sparring.alpha.personas import styles
@@ -15,6 +16,7 @@ from sparring.alpha.roster import CHARACTERS
 from sparring.formats.match_file import save_match
 
 PERSONAS = tuple(styles())
+_CROWD_MATCHES = 512
 
 
 def record_pool(folder: Path) -> None:
@@ -33,14 +35,24 @@ def _on(persona: str, swapped: int) -> str:
     )
 
 
-def base_without(persona: str, folder: Path) -> sparring.Base:
-    """It has seen no match that the persona is in, on either side."""
-    path = folder / f"without-{persona}.base"
+def record_crowd(folder: Path) -> None:
+    """Each stranger plays once."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for number in range(_CROWD_MATCHES):
+        if not (path := folder / f"strangers-{number}.match").exists():
+            sides = stranger(number), stranger(_CROWD_MATCHES + 1 + number)
+            save_match(next(play_series(*sides, 1, number)), path)
+
+
+def crowd_base(folder: Path) -> sparring.Base:
+    """Unlike the shipped base, it has seen no match of any persona."""
+    path = folder / "crowd.base"
     if not path.exists():
-        matches = [match for match in (folder / "pool").iterdir() if persona not in match.name]
-        sparring.save(sparring.train_base(matches, workers=1), path, force=True)
+        record_crowd(folder / "crowd")
+        sparring.save(sparring.train_base(folder / "crowd"), path, force=True)
     return sparring.load_base(path)
 
 
 if __name__ == "__main__":
     record_pool(Path(sys.argv[1]))
+    record_crowd(Path(sys.argv[1]))

@@ -1,5 +1,7 @@
 """Guidance makes a ghost go by what it sees, and cases give way to it no more than they must."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -89,13 +91,27 @@ def test_guidance_moves_presses_to_where_the_opponent_is_near(rushdown):
 
 def test_calibration_keeps_a_guided_input_as_common_as_it_was(brawler, monkeypatch):
     def excess(calibrates):
-        preset = training.PRESETS["small"]._replace(guidance=2, calibrates=calibrates)
+        preset = training.PRESETS["small"]._replace(calibrates=calibrates)
+        preset = preset._replace(reliance=preset.reliance._replace(guidance=2))
         preset = preset._replace(fine_tuning=preset.fine_tuning._replace(steps=(400, 400)))
         monkeypatch.setitem(training.PRESETS, "small", preset)
-        policy = training.fine_tune(brawler.profile, brawler.base.policy, brawler.sample, max)
+        policy = training.fine_tune(brawler.base, brawler.sample, max)
         return presses(policy, brawler, 2).sum() / presses(policy, brawler, 0).sum()
 
     assert excess(calibrates=True) < 1.5 < 3 < excess(calibrates=False)
+
+
+def test_only_a_ghost_tuned_from_a_broad_base_relies_less_on_its_cases(rushdown):
+    narrow = replace(rushdown.base, decisions=1000)
+    policies = (
+        rushdown.policy,
+        rushdown.base.policy,
+        training.fine_tune(narrow, rushdown.sample, max),
+    )
+    broad, unfitted, own = (
+        p.settings[Setting.RADIUS] / p.settings[Setting.SLACK] for p in policies
+    )
+    assert broad < 5 < 40 < min(unfitted, own)
 
 
 def test_with_input_lag_a_ghost_learns_each_input_when_it_must_send_it(brawls, write):

@@ -120,9 +120,7 @@ def fitted(ghost: Ghost, progress: Progress = lambda *_: None) -> Ghost:
     """With its base's policy fine-tuned on its sample. This takes some seconds."""
     if not (ghost.base and ghost.base.policy and ghost.sample):
         return ghost
-    return replace(
-        ghost, policy=fine_tune(ghost.profile, ghost.base.policy, ghost.sample, progress)
-    )
+    return replace(ghost, policy=fine_tune(ghost.base, ghost.sample, progress))
 
 
 def merge_ghosts(ghosts: Sequence[Ghost], labels: Sequence[str]) -> Ghost:

@@ -99,7 +99,7 @@ static handicap handicap_of(const int32_t *adaptation) {
 /* For each option, how much nearer its cases count for having done better than the rest. */
 static void lean(const sparring_ghost *ghost, const int32_t *adaptation, const int16_t *rows,
                  int32_t counter, int32_t *bonus) {
-    const int64_t furthest = POLICY(RADIUS) * counter / LEAN_DIVISOR;
+    const int64_t furthest = POLICY(MARGIN) * counter / LEAN_DIVISOR;
     int32_t contexts[3] = {0, 0, 0};
     find_contexts(ghost, rows, contexts + 1);
     for (int at = 0; at < 3; at++) {

@@ -26,8 +26,8 @@ LONGEST_RECORD = 200
 SLOWEST = 20
 """The most frames that a handicap adds to a ghost's reaction."""
 MOST_SLIPS = 60
-LEAN_DIVISOR = 250
-"""A case counts as nearer by at most the radius, times the percentage of countering, over this.
+LEAN_DIVISOR = 28
+"""A case counts as nearer by at most the margin, times the percentage of countering, over this.
 A stronger lean wins little more, and takes a ghost much further from its owner."""
 FULL_LEVEL = 8 * BLOW
 """The lead at which `even` gives its whole handicap, and the deficit at which it counters fully."""

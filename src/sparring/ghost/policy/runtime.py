@@ -78,7 +78,7 @@ def act(
         for head in range(len(held)):
             held[head] = table[head, REST]
     elif not slips or next_random(state) % 100 >= slips:
-        most = policy.settings[Setting.RADIUS.value] * counter // LEAN_DIVISOR
+        most = policy.settings[Setting.MARGIN.value] * counter // LEAN_DIVISOR
         lean(adaptation, policy, cues, rows, most, scratch.bonus)
         is_mirrored = situation[SIDE] == -1
         if is_mirrored:

@@ -12,6 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from sparring.game.heads import heads_of
 from sparring.game.program import MISSING
+from sparring.ghost.base import Base
 from sparring.ghost.network.bands import Bands, fit_bands
 from sparring.ghost.network.descent import Progress, Rates, paces
 from sparring.ghost.network.fixed_point import BIT
@@ -39,44 +40,51 @@ class Schedule(NamedTuple):
     """The share of frames with every sight hidden, from which guidance's blind pass is learned."""
 
 
+class Reliance(NamedTuple):
+    """How far a ghost relies on its cases, and how far on its policy."""
+
+    radius: float
+    """This and the next two are shares of how far apart frames are in general."""
+    margin: float
+    slack: float
+    guidance: float
+    dead_zone: float
+    """In bits."""
+
+
 class Preset(NamedTuple):
     widths: tuple[int, int]
     base: Schedule
     fine_tuning: Schedule
-    radius: float
-    """This and other distances between cases are shares of how far apart frames are in general."""
-    margin: float
-    guidance: float
-    dead_zone: float
-    """In bits."""
+    reliance: Reliance
+    with_broad_base: Reliance
+    """A policy tuned from many players' is better than a far case, or than the very nearest."""
     calibrates: bool
     """Whether guidance keeps each input as common as it was. From a few matches a policy
     underrates its owner's answers, and there guidance has to make them more common."""
 
 
+_LARGE_RELIANCE = Reliance(radius=0.5, margin=0.1, slack=0.02, guidance=1, dead_zone=0)
 PRESETS = {
     "small": Preset(
         (128, 96),
-        Schedule(6, (200, 8000), 512, Rates(8e-3, 0.2, 0.05), 0, (0.05,), 0.15, blind=0.12),
+        Schedule(6, (200, 40_000), 512, Rates(8e-3, 0.2, 0.05), 0, (0.05,), 0.15, blind=0.12),
         Schedule(20, (150, 4000), 256, Rates(5e-3, 2, 0.5), 0.1, (0, 0.1, 0.45), 0, blind=0.12),
-        radius=1,
-        margin=0.04,
-        guidance=0.875,
-        dead_zone=0.5,
+        Reliance(radius=1, margin=0.04, slack=0.02, guidance=0.875, dead_zone=0.5),
+        Reliance(radius=0.33, margin=0.04, slack=0.08, guidance=0.625, dead_zone=0.5),
         calibrates=False,
     ),
     "large": Preset(
         (512, 256),
         Schedule(4, (100, 40_000), 1024, Rates(6e-3, 0.15, 0.05), 0, (0.02,), 0.2, blind=0.125),
         Schedule(4, (10, 1000), 512, Rates(2e-3, 1.5, 1), 0.1, (0.02,), 0.15, blind=0.2),
-        radius=0.5,
-        margin=0.1,
-        guidance=1,
-        dead_zone=0,
+        _LARGE_RELIANCE,
+        _LARGE_RELIANCE,
         calibrates=True,
     ),
 }
-_SLACK = 0.02
+_BROAD = 100_000
+"""A base is broad from this many decisions, which is some hundreds of matches."""
 _BAND_PACE = 0.3
 """How fast the step between two neighbouring bands is learned, against a code's row."""
 _QUANTILES, _MOST_CLIPS, _FLOOR = 32, 512, 7 * BIT
@@ -117,21 +125,25 @@ def train_policy(
         np.full(len(Setting), _MOST_CLIPS, np.int32),
         np.zeros(0, np.int32),
     )
-    policy = _fit(profile, blank, sample, preset.base, random, progress)
+    policy = _fit(profile, blank, sample, preset.base, preset.reliance, random, progress)
     # Until a ghost is fitted, guidance would pull it from its owner's cases toward other people.
     policy.settings[Setting.GUIDANCE] = 0
     return policy
 
 
-def fine_tune(profile: Profile, base: Policy, sample: Sample, progress: Progress) -> Policy:
+def fine_tune(base: Base, sample: Sample, progress: Progress) -> Policy:
+    profile, start = base.profile, base.policy
     assert profile.policy is not None
+    assert start is not None
     if not len(sample.rows):
-        return base
-    schedule = PRESETS[profile.policy.size].fine_tuning
+        return start
+    preset = PRESETS[profile.policy.size]
+    schedule = preset.fine_tuning
     if profile.policy.size == "small":  # the more play there is, the less it is held to the base
         hold, (rate, row_decay, decay) = min(1, _LITTLE_PLAY / len(sample.rows)), schedule.rates
         schedule = schedule._replace(rates=Rates(rate, hold * row_decay, hold * decay))
-    return _fit(profile, base, sample, schedule, np.random.default_rng(0), progress)
+    reliance = preset.with_broad_base if base.decisions >= _BROAD else preset.reliance
+    return _fit(profile, start, sample, schedule, reliance, np.random.default_rng(0), progress)
 
 
 def targets_of(labels: Ints, sizes: Sequence[int]) -> Ints:
@@ -144,6 +156,7 @@ def _fit(
     start: Policy,
     sample: Sample,
     schedule: Schedule,
+    reliance: Reliance,
     random: np.random.Generator,
     progress: Progress,
 ) -> Policy:
@@ -158,13 +171,13 @@ def _fit(
         for step, pace in enumerate(paces(steps)):
             if step % 20 == 0:
                 progress(step, steps)
-            gradients = network.gradients(next(batches), PRESETS[spec.size].guidance)
+            gradients = network.gradients(next(batches), reliance.guidance)
             network.descent.step(gradients, pace)
         units = np.clip(network.hidden(measured) * UNIT_ONE, 0, TOP_UNIT)
     progress(steps, steps)
     apart = float(np.abs(units - np.roll(units, len(units) // 2, axis=0)).sum(axis=1).mean())
     weights, biases, scales = quantise(start.operations, network.layers)
-    settings = _settings(PRESETS[spec.size], apart, int(start.settings[Setting.MOST_CLIPS]))
+    settings = _settings(reliance, apart, int(start.settings[Setting.MOST_CLIPS]))
     sights = np.flatnonzero(sights_of(spec)).astype(np.int32)
     return start._replace(
         weights=weights, biases=biases, scales=scales, settings=settings, sights=sights
@@ -220,13 +233,13 @@ def _network(
     return FloatPolicy(layers_of(start, sizes), linked, gains, usual, rates)
 
 
-def _settings(preset: Preset, apart: float, most_clips: int) -> Ints:
+def _settings(reliance: Reliance, apart: float, most_clips: int) -> Ints:
     settings = {
-        Setting.RADIUS: preset.radius * apart,
-        Setting.MARGIN: preset.margin * apart,
-        Setting.SLACK: _SLACK * apart,
-        Setting.GUIDANCE: preset.guidance * 16,
-        Setting.DEAD_ZONE: preset.dead_zone * BIT,
+        Setting.RADIUS: reliance.radius * apart,
+        Setting.MARGIN: reliance.margin * apart,
+        Setting.SLACK: reliance.slack * apart,
+        Setting.GUIDANCE: reliance.guidance * 16,
+        Setting.DEAD_ZONE: reliance.dead_zone * BIT,
         Setting.FLOOR: _FLOOR,
         Setting.MOST_CLIPS: most_clips,
     }
