@@ -64,7 +64,7 @@ class Preset(NamedTuple):
     underrates its owner's answers, and there guidance has to make them more common."""
 
 
-_LARGE_RELIANCE = Reliance(radius=0.5, margin=0.1, slack=0.02, guidance=1, dead_zone=0)
+_LARGE_RELIANCE = Reliance(radius=0.5, margin=0.1, slack=0.02, guidance=1.25, dead_zone=0)
 PRESETS = {
     "small": Preset(
         (128, 96),
