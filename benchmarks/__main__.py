@@ -12,7 +12,6 @@ PARTS = {
     "prediction": "prediction.run",
     "reading": "speed.reading",
     "size": "size.file_size",
-    "memory": "size.memory",
     "tournament": "alpha.tournament.run",
     "play": "alpha.likeness.run",
     "play-cost": "alpha.cost.run",

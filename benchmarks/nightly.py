@@ -40,4 +40,5 @@ def run(bench: Bench, report: Report) -> None:
             report.status(" ".join(rows[-1]))
             growth = max(large.cpu_seconds / usual.cpu_seconds, large.megabytes / usual.megabytes)
             report.target(f"{name}, on ten times the games", growth, "<=", 10, None, "{:.1f}x")
+            report.target(f"{name}, its memory", large.megabytes, "<=", 1000, None, "{:,.0f} MB")
     report.table("CPU seconds, and MB", ["Command", f"{_USUAL} replays", f"{_LARGE:,}"], rows)

@@ -36,7 +36,7 @@ def run(bench: Bench, report: Report) -> None:
         learned = sparring.learn(
             paths, "p1", character="falco", play="none", listener=starter, **options
         )
-        sparring.save(learned, ghost)
+        sparring.save(learned, ghost, force=True)
         assert len(learned.games) == _REPLAYS + ("into" in options)
         return time.perf_counter() - start, time.perf_counter() - starter.started
 

@@ -62,5 +62,5 @@ def _source_of(module: str) -> tuple[int, list[str]]:
 @cache
 def _explain_the_wait() -> None:
     logging.getLogger("sparring").info(
-        "Compiling for this machine, which can take a minute. Later runs reuse the result."
+        "Compiling for this machine, which takes some seconds. Later runs reuse the result."
     )
