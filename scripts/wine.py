@@ -33,6 +33,8 @@ from scripts.windows_python import (
 Program: TypeAlias = "subprocess.Popen[bytes]"
 Wine: TypeAlias = Callable[..., Program]
 """Starts a Windows program, with its arguments and any more of the environment."""
+_FIXED_ADDRESSES = ("setarch", "--addr-no-randomize")
+"""Debian's Wine cannot start a program whose heap happens to lie on a page that Windows fixes."""
 _NOT_FOR_WINDOWS = (
     "PYTHON",
     "SPARRING_HOME",
@@ -76,13 +78,15 @@ def wine_in(prefix: Path) -> Iterator[Wine]:
         "WINEDLLOVERRIDES": ";".join(_LIBRARIES),
         "LC_ALL": "C.UTF-8",  # for file names; Windows' programs still get code page 1252
     }
+    can_fix = subprocess.call([*_FIXED_ADDRESSES, "true"]) == 0  # a container may forbid it
+    wine = [*_FIXED_ADDRESSES, "wine"] if can_fix else ["wine"]
     random_numbers = prefix / "drive_c/windows/system32/bcryptprimitives.dll"
     # Under Wine, Python does not start if its output is a file, so it goes through a pipe.
     with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as relay:
 
         def start(*command: str | Path, cwd: str | Path = ROOT, **more: str) -> Program:
             return subprocess.Popen(
-                ["wine", *command], env=environment | more, cwd=cwd,
+                [*wine, *command], env=environment | more, cwd=cwd,
                 stdin=subprocess.DEVNULL, stdout=relay.stdin, stderr=relay.stdin,
             )  # fmt: skip
 
