@@ -161,10 +161,15 @@ def run(bench: Bench, report: Report) -> None:
     def cell(name: str, value: float) -> str:
         return "" if np.isnan(value) else f"{value:.1f}x" if name == _DIVERGENCE else f"{value:.1%}"
 
+    worst = {
+        name: (min if name in (_NAMED, _CAME_OUT) else max)(each[OURS][name] for each in results)
+        for name in means[OURS]
+    }
+    columns = means | {"The worst ghost": worst}
     report.table(
         f"Likeness, mean of {len(results)} personas",
-        ["Measure", *means],
-        [[name, *(cell(name, row[name]) for row in means.values())] for name in means[OURS]],
+        ["Measure", *columns],
+        [[name, *(cell(name, row[name]) for row in columns.values())] for name in worst],
     )
     ours = means[OURS]
     report.target(_NAMED, ours.pop(_NAMED), ">=", 0.9, None, "{:.1%}")
